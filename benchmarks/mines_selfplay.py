@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parlour.games.mines.solver import CLOSED, Position, dealer
+from parlour.games.mines.solver import CLOSED, Minefield, dealer
 from parlour.games.mines.solver.board import NOWHERE
 from parlour.games.mines.solver.lookahead import score_guess
 from parlour.games.mines.solver.records import Floats, Singles
@@ -81,7 +81,7 @@ class Experience:
 def deals(setting: Setting, games: int, seed: int) -> Iterator[tuple[list[int], int]]:
     """Layouts, each with the first square to open."""
     width, height, mines, first = setting
-    start = first_square(Position(width, height, mines, bytes([CLOSED]) * width * height), first)
+    start = first_square(Minefield(width, height, mines, bytes([CLOSED]) * width * height), first)
     rows, columns = np.divmod(np.arange(width * height), width)
     distance = np.maximum(abs(rows - start // width), abs(columns - start % width))
     allowed = np.flatnonzero(distance > (first == "opening"))

@@ -81,7 +81,7 @@ def time_odds(seed: int) -> None:
     ours, theirs = [], []
     for _, view in zip(range(POSITIONS), mid_game_views(seed), strict=False):
         cells = bytes(min(cell, solver.CLOSED) for row in view for cell in row)
-        ours.append(milliseconds(partial(solver.analyse, solver.Position(*EXPERT[:3], cells))))
+        ours.append(milliseconds(partial(solver.analyse, solver.Minefield(*EXPERT[:3], cells))))
         theirs.append(milliseconds(partial(ms_toollib.cal_probability_onboard, view, MINES)))
     own, peer = statistics.median(ours), statistics.median(theirs)
     print(f"odds of {len(ours)} positions: {own:.3f} ms, ms_toollib {peer:.3f} ms")

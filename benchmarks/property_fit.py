@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from parlour.games.property.lookahead import plan
-from parlour.games.property.lookahead.fitting import train
-from parlour.games.property.lookahead.records import FEATURES
 from parlour.games.property.settings import PRESET_RULES
+from parlour.games.property.solver import tactics
+from parlour.games.property.solver.fitting import train
+from parlour.games.property.solver.records import FEATURES
 
 ROUNDS = {
     "classic": (30_000, 60_000, 200_000),
@@ -25,7 +25,7 @@ DECIMALS = 3
 
 
 def main() -> None:
-    policies = dict(plan.fitted_policies())
+    policies = dict(tactics.fitted_policies())
     for name in sys.argv[1:] or ROUNDS:
         policies[name] = train(PRESET_RULES[name], ROUNDS[name])
         print(f"Fitted {name}.")
@@ -33,7 +33,7 @@ def main() -> None:
     for name, policy in policies.items():
         rows = np.round(policy, DECIMALS).reshape(-1, FEATURES).tolist()
         tables.append(f'"{name}": [\n' + ",\n".join(map(json.dumps, rows)) + "\n]")
-    path = Path(plan.__file__).with_name(plan.POLICIES_FILE)
+    path = Path(tactics.__file__).with_name(tactics.POLICIES_FILE)
     path.write_text("{\n" + ",\n".join(tables) + "\n}\n", encoding="utf-8")
 
 

@@ -16,17 +16,18 @@ import numpy as np
 
 from parlour.core.game import CHANCE
 from parlour.core.randomness import Stream
-from parlour.games.property import players, rules
-from parlour.games.property.appraisal import appraise
-from parlour.games.property.lookahead.plan import ALWAYS, plan_for, play_games
-from parlour.games.property.lookahead.records import play_of
-from parlour.games.property.lookahead.rollouts import BATCH, instinct, margin, roll_out, score
-from parlour.games.property.lookahead.search import action_of
-from parlour.games.property.outlook import LONG_GAME, endless
+from parlour.games.property import rules
+from parlour.games.property.coach import players
+from parlour.games.property.game_length import LONG_GAME, endless
 from parlour.games.property.settings import CLASSIC, PRESET_RULES, Rules
-from parlour.games.property.state import Position, State
+from parlour.games.property.solver.appraisal import appraise
+from parlour.games.property.solver.records import play_of
+from parlour.games.property.solver.rollouts import BATCH, margin, policy_action, roll_out, score
+from parlour.games.property.solver.search import action_of
+from parlour.games.property.solver.tactics import ALWAYS, play_games, tactics_for
+from parlour.games.property.state import Position, PropertyState
 
-Player = Callable[[State], str]
+Player = Callable[[PropertyState], str]
 TENTHS = 10
 
 
@@ -38,7 +39,7 @@ def player(name: str, seed: int = 0) -> Player:
     return lambda state: players.decide(state.rules, state.position, name, stream)
 
 
-def play(settings: Rules, seats: tuple[Player, Player], seed: int) -> State:
+def play(settings: Rules, seats: tuple[Player, Player], seed: int) -> PropertyState:
     """A whole game, settled as two computers would settle it."""
     state = rules.start(settings, ("One", "Two"))
     last_turn = rules.SETTLING_TURN if endless(settings) else LONG_GAME
@@ -54,7 +55,7 @@ def play(settings: Rules, seats: tuple[Player, Player], seed: int) -> State:
     return state
 
 
-def points(state: State, seat: int) -> float:
+def points(state: PropertyState, seat: int) -> float:
     winner = state.ending.winner if state.ending else None
     return 0.5 if winner is None else float(winner == seat)
 
@@ -75,7 +76,7 @@ def calibration(settings: Rules, games: int) -> None:
     """Stated chances against results. Margins allow for predictions that share a game."""
     stated: list[tuple[int, float]] = []
 
-    def best(state: State) -> str:
+    def best(state: PropertyState) -> str:
         prospect = appraise(settings, state.position).best
         stated.append((state.mover, prospect.value))
         return prospect.move
@@ -107,12 +108,12 @@ def lookahead(settings: Rules, games: int) -> None:
 
     In games played by the policy, each move that `best` would change is priced on fresh dice.
     """
-    world, gains = plan_for(settings).world, np.zeros(games)
+    world, gains = tactics_for(settings).world, np.zeros(games)
 
-    def by_policy(state: State, game: int) -> str:
+    def by_policy(state: PropertyState, game: int) -> str:
         position = state.position
         start = play_of(world, position, LONG_GAME)
-        usual = instinct(world, start)
+        usual = policy_action(world, start)
         better = action_of(position, appraise(settings, position).best.move)
         if better != usual:
             for sign, action in ((1, better), (-1, usual)):
@@ -150,7 +151,7 @@ def decisions(settings: Rules, count: int, thorough: bool = False) -> list[float
     """The processor time of each of some different decisions, met in games of `classic` players."""
     met: list[Position] = []
 
-    def note(state: State) -> str:
+    def note(state: PropertyState) -> str:
         met.append(state.position)
         return player("classic")(state)
 

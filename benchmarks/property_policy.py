@@ -11,19 +11,19 @@ import numpy as np
 
 from parlour.core.randomness import derive
 from parlour.games.property.board import HOUSES, NAMES, PROPERTIES
-from parlour.games.property.lookahead.fitting import train
-from parlour.games.property.lookahead.instinct import CONSTANT, MOST_CASH, OTHER_CASH, OWN_CASH
-from parlour.games.property.lookahead.plan import (
+from parlour.games.property.settings import PRESET_RULES, Rules
+from parlour.games.property.solver.fitting import train
+from parlour.games.property.solver.policy import CONSTANT, MOST_CASH, OTHER_CASH, OWN_CASH
+from parlour.games.property.solver.records import BUY, FEATURES, RENOVATE, Floats
+from parlour.games.property.solver.rollouts import BATCH, margin
+from parlour.games.property.solver.tactics import (
     ALWAYS,
     NEVER,
-    Goal,
+    Aim,
     fitted_policies,
     match,
-    plan_for,
+    tactics_for,
 )
-from parlour.games.property.lookahead.records import BUY, FEATURES, RENOVATE, Floats
-from parlour.games.property.lookahead.rollouts import BATCH, margin
-from parlour.games.property.settings import PRESET_RULES, Rules
 
 BALANCES = {OWN_CASH: "own cash", OTHER_CASH: "the rival's cash", MOST_CASH: "the higher balance"}
 UNDER, OVER = 1, -1
@@ -86,14 +86,14 @@ def in_words(weights: Floats, fortune: float) -> str:
 
 def report(name: str, rules: Rules, one: Floats, two: Floats, pairs: int) -> None:
     dice = derive("policy match") >> 1
-    batches = (match(rules, Goal(), one, two, BATCH, dice + n) for n in range(0, pairs, BATCH))
+    batches = (match(rules, Aim(), one, two, BATCH, dice + n) for n in range(0, pairs, BATCH))
     scores = np.concatenate(list(batches))
     print(f"  {name}: {scores.mean():.2%} ± {100 * margin(scores):.2f} ({len(scores):,} pairs)")
 
 
 def threshold_rule(preset: str, tune: bool) -> Floats:
     rules = PRESET_RULES[preset]
-    fortune = 1 / plan_for(rules).world.per_fortune
+    fortune = 1 / tactics_for(rules).world.per_fortune
     if not tune:
         policy = NEVER.copy()
         for row, (balance, side, amount) in STRONGEST[preset].items():

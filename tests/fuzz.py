@@ -16,13 +16,14 @@ SOURCE = Path(__file__).parents[1] / "src"
 KERNELS = [  # Numba cannot compile instrumented code.
     ".".join(path.relative_to(SOURCE).with_suffix("").parts)
     for path in SOURCE.rglob("*.py")
-    if b"parlour.compiled" in path.read_bytes()
+    if b"parlour.kernels.compiler" in path.read_bytes()
 ]
 
 with atheris.instrument_imports(include=["parlour"], exclude=KERNELS):
+    import parlour.guessing.analyst
+
     import parlour.games.mines.analyst
     import parlour.games.property.analyst
-    import parlour.guessing.analyst
     from parlour import ParlourError, catalog
     from parlour.cli.engine import Engine
     from parlour.core.files import decode, json_object

@@ -3,13 +3,13 @@ import subprocess
 import sys
 
 KERNEL = """
-from parlour.compiled import kernel
+from parlour.kernels.compiler import kernel
 from parlour.core import compiling
 from part import part
 
 print(kernel(lambda: part() + 1)(), compiling.STARTED.is_set())
 """
-PART = "from parlour.compiled import helper\npart = helper(lambda: {})\n"
+PART = "from parlour.kernels.compiler import helper\npart = helper(lambda: {})\n"
 
 
 def run_kernel(folder, part, cache):

@@ -14,7 +14,7 @@ from parlour import Session, catalog
 from parlour.play.store import Store
 from parlour.tui.app import ParlourApp
 from parlour.web.app import create_app
-from parlour.web.house import House
+from parlour.web.callers import ServerState
 
 NIM = Path(__file__).parents[1] / "examples" / "games" / "nim.py"
 WON = "You took the last stone!"
@@ -56,7 +56,7 @@ def test_full_screen(nim):
 
 
 def test_through_the_web_api(nim):
-    app = create_app(House(Store().database, "token"))
+    app = create_app(ServerState(Store().database, "token"))
     with TestClient(app, "http://127.0.0.1", headers={"Authorization": "Bearer token"}) as client:
         assert client.get("/api/site").json()["games"][-1]["title"] == "Nim"
         state = client.post("/api/matches", json={"game": "nim"}).json()

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from parlour.catalog import register
     from parlour.core.errors import BadOption, IllegalMove, MalformedMove, ParlourError
     from parlour.core.game import Outcome
-    from parlour.games.guessme.array_game import ArrayGame
+    from parlour.games.numbers.guessme.array_game import ArrayGame
     from parlour.play.session import Session, start
 
 __version__ = "0.1.0"
@@ -32,7 +32,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "ArrayGame": "games.guessme.array_game",
+    "ArrayGame": "games.numbers.guessme.array_game",
     "BadOption": "core.errors",
     "IllegalMove": "core.errors",
     "MalformedMove": "core.errors",

@@ -6,9 +6,9 @@ from parlour.core.game import AnyGame
 from parlour.core.options import refuse_unknown
 
 _MODULES = {
-    "hotcold": "parlour.games.hotcold.game",
-    "guessme": "parlour.games.guessme.game",
-    "bulls": "parlour.games.bulls.game",
+    "hotcold": "parlour.games.numbers.hotcold.game",
+    "guessme": "parlour.games.numbers.guessme.game",
+    "bulls": "parlour.games.numbers.bulls.game",
     "mines": "parlour.games.mines.game",
     "property": "parlour.games.property.game",
 }

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from parlour import catalog
-from parlour.arena.crew import Answer
 from parlour.arena.figures import figures
 from parlour.arena.job import plan
 from parlour.arena.results import Played, forfeit
 from parlour.arena.summary import summary
 from parlour.arena.tally import Sample, Tally
+from parlour.arena.worker_pool import Finished
 from parlour.core.blocks import Table
 from parlour.core.randomness import FRESH_SEED_BITS
 
@@ -26,7 +26,7 @@ results = st.one_of(
 
 
 def tally_of(job, deals, result):
-    return Tally.of(job, [Answer(game, result(game), []) for game in job.fixtures(deals)])
+    return Tally.of(job, [Finished(game, result(game), []) for game in job.fixtures(deals)])
 
 
 @given(st.lists(results, min_size=24, max_size=24), st.integers(0, 12))

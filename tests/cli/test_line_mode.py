@@ -11,7 +11,7 @@ from command import Dialogue, play, run
 
 import parlour
 from parlour import catalog
-from parlour.deduction.spaces import Codes
+from parlour.games.numbers.spaces import Codes
 
 ENDING = "Play again (a), review (r) or quit (q)"
 

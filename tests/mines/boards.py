@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from parlour.games.mines.board import Shape, layout_of, showing, uncovered
 from parlour.games.mines.game import GAME
 from parlour.games.mines.settings import set_board
-from parlour.games.mines.view import View
+from parlour.games.mines.view import MinesView
 from parlour.play.match import Match
 
 
@@ -28,7 +28,7 @@ def on_board(picture, *moves):
 
 
 def seen(picture, mines):
-    return View(tuple(picture.split("/")), mines)
+    return MinesView(tuple(picture.split("/")), mines)
 
 
 def shown(match):
@@ -65,4 +65,4 @@ def positions(draw):
     cells = list(uncovered(shape, layout_of(shape, squares[:count])))
     for square in squares[: random.randint(count + 1, min(13, shape.area - 1))]:
         cells[square] = random.choice("....F")
-    return View(shape.rows("".join(cells)), count)
+    return MinesView(shape.rows("".join(cells)), count)

@@ -9,7 +9,7 @@ from mines.boards import positions as any_position
 from parlour.core.errors import BadFile, ParlourError
 from parlour.core.files import decode
 from parlour.games.mines.formats import mbf, positions
-from parlour.games.mines.view import View
+from parlour.games.mines.view import MinesView
 
 ROWS = ("01.F", "01..", "00..")
 
@@ -93,7 +93,7 @@ def test_an_exported_position_reads_back(view):
 
 
 def test_a_position_from_another_program(cases):
-    view = View(*positions.read(decode((cases / "public/edlogg_endgame1.txt").read_bytes())))
+    view = MinesView(*positions.read(decode((cases / "public/edlogg_endgame1.txt").read_bytes())))
     assert (view.width, view.height, view.mines, view.cells.count(".")) == (30, 16, 99, 23)
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from mines.boards import certainties, fits, positions, seen
 
 from parlour.games.mines.board import showing
-from parlour.games.mines.proofs import Kind, Prover, Words
+from parlour.games.mines.coach.proofs import Kind, Prover, Words
 
 
 def follows(view, step, known):

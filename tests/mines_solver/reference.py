@@ -7,12 +7,12 @@ from functools import cache
 from hypothesis import strategies as st
 
 from parlour.core.randomness import Stream
-from parlour.games.mines.solver import CLOSED, MINE, Position
+from parlour.games.mines.solver import CLOSED, MINE, Minefield
 
 
 def read(rows, mines):
     cells = bytes({".": CLOSED, "*": MINE}.get(c, ord(c) - ord("0")) for c in "".join(rows))
-    return Position(len(rows[0]), len(rows), mines, cells)
+    return Minefield(len(rows[0]), len(rows), mines, cells)
 
 
 @cache
@@ -27,7 +27,7 @@ def view(width, height, layout, opened):
     cells = bytearray([CLOSED]) * (width * height)
     for square in opened:
         cells[square] = len(neighbours(width, height, square) & layout)
-    return Position(width, height, len(layout), bytes(cells))
+    return Minefield(width, height, len(layout), bytes(cells))
 
 
 def closed(position):
@@ -91,4 +91,4 @@ def small_positions(draw, most_squares=14):
     layout = frozenset(s for s, kind in enumerate(kinds) if kind in "mM")
     seen = view(width, height, layout, [s for s, kind in enumerate(kinds) if kind == "o"])
     cells = bytes(MINE if kind == "M" else c for kind, c in zip(kinds, seen.cells, strict=True))
-    return Position(width, height, len(layout), cells)
+    return Minefield(width, height, len(layout), cells)

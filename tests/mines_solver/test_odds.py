@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from mines_solver.reference import closed, layouts, read, scattered, small_positions, view
 
 from parlour.core.errors import ImpossiblePosition
-from parlour.games.mines.solver import CLOSED, MINE, Position, analyse
+from parlour.games.mines.solver import CLOSED, MINE, Minefield, analyse
 
 LARGEST = 255
 
@@ -44,7 +44,7 @@ def test_a_changed_clue_or_total_is_refused_exactly_when_nothing_fits(position, 
     cells = bytearray(position.cells)
     cells[data.draw(st.integers(0, len(cells) - 1))] = data.draw(st.sampled_from([0, 1, 2, 3, 9]))
     mines = position.mines + data.draw(st.integers(-1, 1))
-    changed = Position(position.width, position.height, mines, bytes(cells))
+    changed = Minefield(position.width, position.height, mines, bytes(cells))
     if layouts(changed):
         assert_matches_listing(changed)
     else:
@@ -75,7 +75,7 @@ def test_an_impossible_position_names_its_cause(rows, mines, named):
 )
 def test_a_malformed_position_never_reaches_a_kernel(width, height, cells):
     with pytest.raises(ValueError, match=r"cell|side"):
-        Position(width, height, 1, cells)
+        Minefield(width, height, 1, cells)
 
 
 def linked_pairs(side):
@@ -98,22 +98,22 @@ def test_many_parts_agree_with_whole_number_arithmetic(side, mines):
         if (left := mines - pairs - twos) >= 0
     ]
     expected = sum(w * (pairs - twos) for twos, w in enumerate(ways)) / (3 * pairs * sum(ways))
-    odds = analyse(Position(side, side, mines, cells)).odds
+    odds = analyse(Minefield(side, side, mines, cells)).odds
     np.testing.assert_allclose(odds[shared], expected, rtol=1e-9)
 
 
 def test_certainty_survives_odds_too_small_for_a_float():
     cells, shared = linked_pairs(152)
-    tight = analyse(Position(152, 152, len(shared), cells))
+    tight = analyse(Minefield(152, 152, len(shared), cells))
     assert tight.exact
     assert len(tight.safe) == cells.count(CLOSED) - 3 * len(shared)
-    one_spare = analyse(Position(152, 152, len(shared) + 1, cells))
+    one_spare = analyse(Minefield(152, 152, len(shared) + 1, cells))
     assert (one_spare.exact, one_spare.safe, one_spare.mined) == (True, (), ())
 
 
 @pytest.mark.parametrize("mines", [1, 13_000, LARGEST**2 - 3])
 def test_the_largest_board_does_not_overflow(mines):
-    analysis = analyse(Position(LARGEST, LARGEST, mines, b"\1" + b"\t" * (LARGEST**2 - 1)))
+    analysis = analyse(Minefield(LARGEST, LARGEST, mines, b"\1" + b"\t" * (LARGEST**2 - 1)))
     assert analysis.exact
     assert analysis.odds[1] == pytest.approx(1 / 3)
     assert np.nansum(analysis.odds) == pytest.approx(mines)
@@ -140,11 +140,11 @@ def test_a_contradiction_is_found_in_a_position_too_hard_to_count():
     cells = bytearray(view(41, 41, layout - set(lattice), lattice).cells)
     cells[lattice[-1]], cells[lattice[-1] - 2] = 7, 1
     with pytest.raises(ImpossiblePosition, match=r"at [A-Z]+\d"):
-        analyse(Position(41, 41, len(layout), bytes(cells)))
+        analyse(Minefield(41, 41, len(layout), bytes(cells)))
 
 
 def test_a_shown_mine_counts_in_the_total_but_is_not_listed():
-    analysis = analyse(Position(3, 1, 1, bytes([MINE, CLOSED, CLOSED])))
+    analysis = analyse(Minefield(3, 1, 1, bytes([MINE, CLOSED, CLOSED])))
     assert (analysis.odds.tolist(), analysis.safe, analysis.mined) == ([1, 0, 0], (1, 2), ())
 
 

@@ -6,7 +6,7 @@ import pytest
 from mines_solver.reference import closed, deal, layouts, number, read, scattered, view
 
 from parlour.core.errors import ImpossiblePosition
-from parlour.games.mines.solver import CLOSED, Position, analyse, choose, clears, play, rate, warm
+from parlour.games.mines.solver import CLOSED, Minefield, analyse, choose, clears, play, rate, warm
 from parlour.games.mines.solver.board import NOWHERE
 from parlour.games.mines.solver.lookahead import score_guess
 from parlour.games.mines.solver.network import trained_weights
@@ -17,7 +17,7 @@ OPEN_FIELD = ["." * 12] * 6
 
 
 def untouched(width, height, mines):
-    return Position(width, height, mines, bytes([CLOSED]) * (width * height))
+    return Minefield(width, height, mines, bytes([CLOSED]) * (width * height))
 
 
 def guesses_by_choose(width, height, layout):
@@ -92,7 +92,7 @@ def test_there_is_no_move_when_no_square_can_be_safe(rows, mines):
 def test_the_largest_boards_are_played():
     assert play(255, 255, [255 * 255 - 1], 0)
     assert clears(255, 255, [255 * 255 - 1], 0)
-    assert choose(Position(255, 255, 9000, b"\1" + b"\t" * (255 * 255 - 1))).reason == "lookahead"
+    assert choose(Minefield(255, 255, 9000, b"\1" + b"\t" * (255 * 255 - 1))).reason == "lookahead"
 
 
 def test_a_mine_on_the_first_square_loses():
@@ -173,7 +173,7 @@ def test_a_position_too_hard_to_count_still_gets_its_safest_move():
     lattice = {s for s in range(41 * 41) if s // 41 % 2 and s % 41 % 2}
     cells = bytearray(view(41, 41, layout - lattice, lattice).cells)
     cells = bytes(cell if 3 <= cell <= 5 else CLOSED for cell in cells)
-    position = Position(41, 41, len(layout - lattice), cells)
+    position = Minefield(41, 41, len(layout - lattice), cells)
     choice = choose(position)
     assert (choice.reason, choice.analysis.exact) == ("safest", False)
     assert choice.move == np.nanargmin(analyse(position).odds)

@@ -6,15 +6,15 @@ from parlour.core.game import CHANCE
 from parlour.games.property import rules
 from parlour.games.property.board import read_key
 from parlour.games.property.settings import CLASSIC, PRESET_RULES, Rules
-from parlour.games.property.state import Player, State
+from parlour.games.property.state import Landlord, PropertyState
 
 RACE, CUTTHROAT = PRESET_RULES["race"], PRESET_RULES["cutthroat"]
 
 
 def state_at(key="444949444", cash=(200, 200), square=(0, 0), mover=0, under=CLASSIC):
     """A game in which the mover is about to roll."""
-    players = tuple(map(Player, ("Ann", "Bo"), cash, square))
-    return State(under, players, read_key(key), "roll", mover)
+    players = tuple(map(Landlord, ("Ann", "Bo"), cash, square))
+    return PropertyState(under, players, read_key(key), "roll", mover)
 
 
 def after(state, *moves):

@@ -5,8 +5,8 @@ import pytest
 from parlour.core.blocks import Table, Text
 from parlour.core.errors import BadOption, ImpossiblePosition
 from parlour.games.property.game import GAME
-from parlour.games.property.lookahead.search import search
-from parlour.games.property.positions import complete_request
+from parlour.games.property.requests import complete_request
+from parlour.games.property.solver.search import search
 
 ANALYST, SIMULATOR = GAME.analyst(), GAME.simulator()
 REQUEST = {

@@ -8,7 +8,7 @@ from property.states import CUTTHROAT, RACE, after, any_rules, random_states, st
 from parlour.core.blocks import Ring, Table
 from parlour.core.game import CHANCE
 from parlour.games.property import rules
-from parlour.games.property.presentation import LONGEST_DETAIL, intro, present
+from parlour.games.property.screens import LONGEST_DETAIL, intro, present
 from parlour.games.property.settings import CLASSIC, MAX_AMOUNT, MAX_MULTIPLIER, Rules
 from parlour.games.property.state import LOG_LENGTH
 from parlour.games.property.view import parse, view_of

@@ -9,7 +9,7 @@ from parlour.play import warmup
 from parlour.play.database import Database, default_path
 from parlour.play.store import Store
 from parlour.web.app import create_app
-from parlour.web.house import House
+from parlour.web.callers import ServerState
 
 TOKEN = "the-owner's-token"
 
@@ -21,10 +21,10 @@ def no_warming(monkeypatch):
 
 
 @pytest.fixture
-def house(home):
-    house = House(Database(default_path()), TOKEN)
-    yield house
-    house.database.close()
+def server_state(home):
+    server_state = ServerState(Database(default_path()), TOKEN)
+    yield server_state
+    server_state.database.close()
 
 
 @pytest.fixture
@@ -36,10 +36,12 @@ def store(home):
 
 
 @pytest.fixture
-def api(house):
+def api(server_state):
     """The owner's client."""
     headers = {"Authorization": f"Bearer {TOKEN}"}
-    with TestClient(create_app(house), "http://localhost:8765/api", headers=headers) as client:
+    with TestClient(
+        create_app(server_state), "http://localhost:8765/api", headers=headers
+    ) as client:
         yield client
 
 

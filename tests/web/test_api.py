@@ -9,7 +9,7 @@ from parlour import catalog
 from parlour.core import compiling
 from parlour.play import transfer, warmup
 from parlour.play.session import Session
-from parlour.web import glances, tables
+from parlour.web import glances, open_games
 from parlour.web.routes import records
 
 MODES = [
@@ -90,17 +90,17 @@ def test_a_game_passes_between_the_terminal_and_the_browser(api, store):
 
 
 def test_a_game_that_was_pushed_out_of_memory_comes_back(api, monkeypatch):
-    monkeypatch.setattr(tables, "MOST_OPEN", 1)
+    monkeypatch.setattr(open_games, "MOST_OPEN", 1)
     first = play(api, start(api, "bulls"), "0123")
     start(api, "hotcold")
     assert len(block(play(api, first, "4567"), "guesses")["rows"]) == 2
 
 
-def test_the_clock_stops_while_a_game_is_away(api, house, monkeypatch):
+def test_the_clock_stops_while_a_game_is_away(api, server_state, monkeypatch):
     state = play(api, start(api, "mines"), "flag A1")
-    house.tables.find("", state["key"])._changed_at -= 3600
+    server_state.open_games.find("", state["key"])._changed_at -= 3600
     assert ok(api.get(f"/matches/{state['key']}"))["seconds"] > 3600
-    monkeypatch.setattr(tables, "AWAY_SECONDS", -1)
+    monkeypatch.setattr(open_games, "AWAY_SECONDS", -1)
     assert ok(api.get(f"/matches/{state['key']}"))["seconds"] < 3600
 
 

@@ -96,8 +96,8 @@ def test_foreign_hosts_and_origins_are_refused(api, headers):
 
 
 @pytest.mark.parametrize("host", ["localhost:8765", "127.0.0.1", "[::1]:8765", "Classroom.local"])
-def test_the_servers_own_names_are_accepted(house, host):
-    client = TestClient(create_app(house, ["classroom.local"]))
+def test_the_servers_own_names_are_accepted(server_state, host):
+    client = TestClient(create_app(server_state, ["classroom.local"]))
     assert client.get("/", headers={"Host": host, "Origin": f"http://{host}"}).status_code == 200
 
 

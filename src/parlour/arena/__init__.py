@@ -1,6 +1,6 @@
 """Measuring players, built-in or a student's own, over many games.
 
-A `job` names the games. `run` hands them out in batches to a `crew` of processes, here or on a
+A `job` names the games. `run` hands them out in batches to a `worker_pool` here or on a
 `cluster`. In each process a `worker` has the `umpire` play them. The results add up in a
 `tally`, which becomes `figures` for programs and a `summary` for people.
 """

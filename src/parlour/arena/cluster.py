@@ -1,4 +1,4 @@
-"""Playing a job on a Dask cluster. Each Dask worker keeps a crew, just as a local run does."""
+"""Playing a job on a Dask cluster. Each Dask worker keeps a pool, just as a local run does."""
 
 import contextlib
 import gc
@@ -10,9 +10,9 @@ from concurrent.futures import CancelledError
 from typing import TYPE_CHECKING
 
 import parlour
-from parlour.arena.crew import ArenaError, Crew
 from parlour.arena.job import Job
 from parlour.arena.run import Batch, Venue, play_batch
+from parlour.arena.worker_pool import ArenaError, WorkerPool
 from parlour.core.errors import BadOption, MissingExtra
 from parlour.core.text import printable, quoted
 
@@ -28,8 +28,8 @@ _BATCH_SECONDS = 2.0
 _BATCHES_A_THREAD = 2
 """One to play, and one to have ready."""
 
-_crews: dict[str, Crew] = {}
-"""In a Dask worker, the crew of each run."""
+_pools: dict[str, WorkerPool] = {}
+"""In a Dask worker, the pool of each run."""
 _lock = threading.Lock()
 
 
@@ -90,15 +90,15 @@ def _check_workers(client: "Client") -> None:
 
 def _play(run_id: str, job: Job, deals: range) -> Batch:
     with _lock:
-        if run_id not in _crews:
-            for other in _crews.values():  # Their clients may have gone without a word.
+        if run_id not in _pools:
+            for other in _pools.values():  # Their clients may have gone without a word.
                 other.release_idle()
-            _crews[run_id] = Crew(job)
-        crew = _crews[run_id]
-    return play_batch(crew, deals)
+            _pools[run_id] = WorkerPool(job)
+        pool = _pools[run_id]
+    return play_batch(pool, deals)
 
 
 def _dismiss(run_id: str) -> None:
     with _lock:
-        if crew := _crews.pop(run_id, None):
-            crew.dismiss()
+        if pool := _pools.pop(run_id, None):
+            pool.dismiss()

@@ -7,7 +7,7 @@ from typing import Any
 
 from parlour.arena.job import Job
 from parlour.arena.results import ENDINGS
-from parlour.arena.tally import Case, Lead, Record, Sample, Tally
+from parlour.arena.tally import Case, Lead, PlayerTally, Sample, Tally
 
 Figures = dict[str, Any]
 
@@ -61,7 +61,7 @@ def _inert(cell: object) -> object:
     return f"'{cell}" if risky else cell
 
 
-def _player(job: Job, name: str, record: Record) -> Figures:
+def _player(job: Job, name: str, record: PlayerTally) -> Figures:
     endings, games = record.endings, record.endings.total()
     found = {
         "player": name,
@@ -100,7 +100,7 @@ def _rate_margin(wins: Sample, least: int, job: Job) -> float | None:
     return _share(padded.margin, job) if wins.count else None
 
 
-def _scores(job: Job, record: Record) -> Figures:
+def _scores(job: Job, record: PlayerTally) -> Figures:
     if not (measure := job.game.measure):
         return {}
     score, worst = record.score, max if measure.lower_is_better else min
@@ -125,7 +125,7 @@ def _par(job: Job, found: Figures) -> Figures | None:
     return {"figure": figure, "value": value, "proven": par.proven, "gap": found[figure] - value}
 
 
-def _histogram(record: Record) -> dict[str, int]:
+def _histogram(record: PlayerTally) -> dict[str, int]:
     """The games by their score, and those without one by how they ended."""
     counts = {str(score): record.scores[score] for score in sorted(record.scores)}
     if not counts:

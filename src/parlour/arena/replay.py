@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from parlour.arena.crew import Answer, Crew
 from parlour.arena.job import Job
 from parlour.arena.results import Played
 from parlour.arena.umpire import share_code
+from parlour.arena.worker_pool import Finished, WorkerPool
 from parlour.core.game import RESIGN
 from parlour.play import share
 from parlour.play.match import Match
@@ -39,14 +39,14 @@ def replay(job: Job, seed: int) -> list[Replay]:
 
 
 def _play(job: Job) -> list[Replay]:
-    crew = Crew(job)
+    pool = WorkerPool(job)
     try:
-        return [_replay(job, answer) for answer in crew.play(job.fixtures(range(1)))]
+        return [_replay(job, answer) for answer in pool.play(job.fixtures(range(1)))]
     finally:
-        crew.dismiss()
+        pool.dismiss()
 
 
-def _replay(job: Job, answer: Answer) -> Replay:
+def _replay(job: Job, answer: Finished) -> Replay:
     """A forfeit is logged as a resignation."""
     fixture, played, events = answer
     match = Match(job.game, job.settings, job.seed, events)

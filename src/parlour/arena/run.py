@@ -7,9 +7,9 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from parlour.arena.crew import Crew
 from parlour.arena.job import Job
 from parlour.arena.tally import Tally
+from parlour.arena.worker_pool import WorkerPool
 from parlour.core.options import NumberOption
 
 WORKERS = NumberOption("workers", "How many processes play. Unset, one a core.", None, 1, 1024)
@@ -36,9 +36,9 @@ class Venue(NamedTuple):
     """How long a batch should take: long enough to be worth sending, and no longer."""
 
 
-def play_batch(crew: Crew, deals: range) -> Batch:
+def play_batch(pool: WorkerPool, deals: range) -> Batch:
     began = time.perf_counter()
-    tally = Tally.of(crew.job, crew.play(crew.job.fixtures(deals)))
+    tally = Tally.of(pool.job, pool.play(pool.job.fixtures(deals)))
     return Batch(tally, time.perf_counter() - began)
 
 
@@ -46,12 +46,12 @@ def play_batch(crew: Crew, deals: range) -> Batch:
 def local(job: Job, workers: int | None = None) -> Iterator[Venue]:
     """Processes on this machine."""
     WORKERS.check(workers)
-    count, crew = workers or _cores(), Crew(job)
+    count, pool = workers or _cores(), WorkerPool(job)
     with ThreadPoolExecutor(count) as threads:
         try:
-            yield Venue(lambda deals: threads.submit(play_batch, crew, deals), lambda: count, 0.3)
+            yield Venue(lambda deals: threads.submit(play_batch, pool, deals), lambda: count, 0.3)
         finally:
-            crew.dismiss()
+            pool.dismiss()
 
 
 def run(job: Job, venue: Venue) -> Iterator[Tally]:

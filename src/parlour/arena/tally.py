@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from itertools import combinations, groupby
 from typing import NamedTuple
 
-from parlour.arena.crew import Answer
 from parlour.arena.job import Job
 from parlour.arena.results import WORST_KEPT, Ending, Fault, Played, Rank, rank
+from parlour.arena.worker_pool import Finished
 
 Z95 = 1.96
 """How many standard errors make a margin of 95%."""
@@ -62,7 +62,7 @@ class Case(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Record:
+class PlayerTally:
     """How one player has done."""
 
     wins: Sample = Sample()
@@ -75,8 +75,8 @@ class Record:
     worst: tuple[Case, ...] = ()
     seconds: float = 0.0
 
-    def __add__(self, other: "Record") -> "Record":
-        return Record(
+    def __add__(self, other: "PlayerTally") -> "PlayerTally":
+        return PlayerTally(
             self.wins + other.wins,
             self.scores + other.scores,
             self.endings + other.endings,
@@ -108,12 +108,12 @@ class Lead:
 @dataclass(frozen=True)
 class Tally:
     deals: int
-    records: tuple[Record, ...]
+    records: tuple[PlayerTally, ...]
     leads: tuple[Lead, ...]
     """One for each pair of players, in the order of `itertools.combinations`."""
 
     @classmethod
-    def of(cls, job: Job, answers: Sequence[Answer] = ()) -> "Tally":
+    def of(cls, job: Job, answers: Sequence[Finished] = ()) -> "Tally":
         """The tally of some whole deals."""
         players = range(len(job.players))
         games = [[game for game in answers if game.fixture.player == one] for one in players]
@@ -131,14 +131,14 @@ class Tally:
         )
 
 
-def _record(job: Job, games: list[Answer]) -> Record:
+def _record(job: Job, games: list[Finished]) -> PlayerTally:
     results = [game.played for game in games]
     cases = sorted(
         Case(rank(job, fixture, played), played._replace(seconds=0.0))
         for fixture, played, _ in games
         if played.code or played.fault
     )
-    return Record(
+    return PlayerTally(
         wins=Sample.of(_wins(games)),
         scores=Counter(played.score for played in results if played.score is not None),
         endings=Counter(played.ending for played in results),
@@ -149,7 +149,7 @@ def _record(job: Job, games: list[Answer]) -> Record:
     )
 
 
-def _lead(ours: list[Answer], theirs: list[Answer]) -> Lead:
+def _lead(ours: list[Finished], theirs: list[Finished]) -> Lead:
     scores = [(one.played.score, two.played.score) for one, two in zip(ours, theirs, strict=True)]
     return Lead(
         Sample.of(one - two for one, two in zip(_wins(ours), _wins(theirs), strict=True)),
@@ -157,7 +157,7 @@ def _lead(ours: list[Answer], theirs: list[Answer]) -> Lead:
     )
 
 
-def _wins(games: list[Answer]) -> list[int]:
+def _wins(games: list[Finished]) -> list[int]:
     """How many games of each deal were won."""
     deals = groupby(games, lambda game: game.fixture.deal)
     return [sum(game.played.ending == "win" for game in deal) for _, deal in deals]

@@ -13,7 +13,6 @@ import click
 
 from parlour.arena import job as jobs
 from parlour.arena.cluster import cluster
-from parlour.arena.crew import ArenaError
 from parlour.arena.figures import Figures, as_csv, figures
 from parlour.arena.job import Job
 from parlour.arena.players import Bot
@@ -21,6 +20,7 @@ from parlour.arena.replay import Replay, replay
 from parlour.arena.run import WORKERS, Venue, local, run
 from parlour.arena.summary import summary
 from parlour.arena.tally import Tally
+from parlour.arena.worker_pool import ArenaError
 from parlour.cli.declared import flag, json_flag, per_game, rule_flags
 from parlour.cli.line.terminal import Quit, Terminal
 from parlour.cli.progress import progress_bar

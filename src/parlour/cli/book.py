@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from parlour import catalog
 from parlour.cli.declared import complete_game
 from parlour.cli.progress import progress_bar
 from parlour.cli.waiting import patiently
@@ -25,19 +26,19 @@ from parlour.core.options import refuse_unknown
 @click.option("--list", "only_list", is_flag=True, help="Only name the tables.")
 def book(game: str, tables: tuple[str, ...], out: Path, only_list: bool) -> None:
     """Derive the opening tables of hotcold, guessme or bulls from nothing. Some take minutes."""
-    from parlour.deduction import books
-
-    refuse_unknown([game], books.BOOKS, "book for")
-    refuse_unknown(tables, books.BOOKS[game], "table")
+    offered = {known.id: books for known in catalog.games() if (books := known.books())}
+    refuse_unknown([game], offered, "book for")
+    books = offered[game]
+    refuse_unknown(tables, books.names, "table")
     if only_list:
-        print(*books.BOOKS[game], sep="\n")
+        print(*books.names, sep="\n")
         return
     try:
         out.mkdir(parents=True, exist_ok=True)
-        for name in tables or books.BOOKS[game]:
+        for name in tables or books.names:
             with progress_bar(name) as progress:
-                summary = patiently(functools.partial(books.build, name, out, progress))
+                summary = patiently(functools.partial(books.derive, name, out, progress))
             print(summary, flush=True)
     except OSError as error:
         raise BadFile(f"Cannot write to {out}: {error.strerror}.") from None
-    print(f"Written to {out}. The tables in use are in {books.FOLDER}.")
+    print(f"Written to {out}. The tables in use are in {books.folder}.")

@@ -58,7 +58,7 @@ def _mode(mode: str | None) -> Settings:
     return {"mode": mode.lower()} if mode else {}
 
 
-def _open_puzzle(puzzle: share.Puzzle, choices: Settings) -> None:
+def _open_puzzle(puzzle: share.SharedPuzzle, choices: Settings) -> None:
     store, settings = Store(), puzzle.played_as(choices)
     open_session(store, patiently(lambda: Session.new(puzzle.game, settings, puzzle.seed, store)))
 

@@ -28,8 +28,10 @@ def serve(port: int, host: str, no_browser: bool) -> None:
     server = Server(host, port)
     click.echo(f"Parlour is at {server.owner_address}")
     click.echo("That address opens your saved games, so keep it to yourself.")
-    if server.house.address:
-        click.echo(f"Guests can play at {server.house.address} and see only their own games.")
+    if server.server_state.address:
+        click.echo(
+            f"Guests can play at {server.server_state.address} and see only their own games."
+        )
     click.echo("Press Ctrl+C to stop.")
     if not no_browser:  # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=[server.owner_address], daemon=True).start()

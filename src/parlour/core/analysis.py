@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from parlour.core.blocks import Block
@@ -32,6 +33,16 @@ class Report(NamedTuple):
 
     answer: Answer
     blocks: tuple[Block, ...]
+
+
+class Books(NamedTuple):
+    """A game's opening tables, for `parlour book`."""
+
+    names: tuple[str, ...]
+    folder: Path
+    """Where those in use are."""
+    derive: Callable[[str, Path, Progress], str]
+    """Derives the named table into a folder, and describes it in a line."""
 
 
 class Analyst(ABC):

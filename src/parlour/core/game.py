@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from parlour.core.analysis import Analyst, Query, Simulator
+from parlour.core.analysis import Analyst, Books, Query, Simulator
 from parlour.core.blocks import Screen
 from parlour.core.coach import Coach
 from parlour.core.encoding import Encoding
@@ -231,6 +231,9 @@ class Game(ABC, Generic[S, V]):
 
     def simulator(self) -> Simulator:
         raise NotImplementedError
+
+    def books(self) -> Books | None:
+        return None
 
     def encoding(self, settings: Settings) -> Encoding[V]:
         """The game in whole numbers, for its Gymnasium environment."""

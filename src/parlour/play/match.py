@@ -10,7 +10,7 @@ from parlour.core.randomness import Stream
 from parlour.core.text import quoted, tidy
 
 
-class Step(NamedTuple):
+class Turn(NamedTuple):
     """A seat's move, with that seat's view before it and after any chance that followed."""
 
     place: int
@@ -96,7 +96,7 @@ class Match:
         while self.turn == CHANCE:
             self.record(Event(CHANCE, self.game.deal(self.state, self.seed), at))
 
-    def play(self, text: str, at: int = 0) -> Step:
+    def play(self, text: str, at: int = 0) -> Turn:
         """Make the move that this text means, and let chance answer. An error changes nothing."""
         seat = self.seat_to_move()
         state, place, before = self.state, len(self.events), self.view(seat)
@@ -108,7 +108,7 @@ class Match:
             self.state = state
             del self.events[place:]
             raise
-        return Step(place, event, before, self.view(seat))
+        return Turn(place, event, before, self.view(seat))
 
     def computer_move(self, strength: str) -> str:
         """The coach's move for the seat to move. Its whims have a stream of their own."""
@@ -132,7 +132,7 @@ class Match:
         """The match as it stood after its first `length` events."""
         return Match(self.game, self.settings, self.seed, self.events[:length])
 
-    def steps(self) -> Iterator[Step]:
+    def steps(self) -> Iterator[Turn]:
         """Every move that a seat has made, in order. Each seat's last leads to the final view."""
         replay = self.rewound(0)
         last = {event.actor: place for place, event in enumerate(self.events)}
@@ -143,7 +143,7 @@ class Match:
             before = replay.view(event.actor)
             replay._catch_up(self.events, end)
             after = (self if place == last[event.actor] else replay).view(event.actor)
-            yield Step(place, event, before, after)
+            yield Turn(place, event, before, after)
 
     def _catch_up(self, events: list[Event], length: int) -> None:
         for event in events[len(self.events) : length]:

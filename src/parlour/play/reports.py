@@ -10,7 +10,7 @@ from parlour.core.text import percent
 from parlour.play.review import ERRORS, Review, ReviewedMove, amount
 from parlour.play.session import Session
 from parlour.play.stats import Stats
-from parlour.play.store import Entry
+from parlour.play.store import HistoryEntry
 
 GRADE_TONES: dict[Grade, Tone] = {
     "best": "good",
@@ -45,7 +45,7 @@ def clock(seconds: float) -> str:
     return f"{minutes}:{rest:02}" if minutes else f"{seconds:.1f} s"
 
 
-def history_table(entries: Sequence[Entry]) -> Table:
+def history_table(entries: Sequence[HistoryEntry]) -> Table:
     rows = tuple(
         (
             str(entry.id),

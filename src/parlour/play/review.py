@@ -9,7 +9,7 @@ from parlour.core.blocks import Screen
 from parlour.core.coach import Grade, Judgement, Scale
 from parlour.core.game import RESIGN
 from parlour.core.text import listed, plural
-from parlour.play.match import Match, Step
+from parlour.play.match import Match, Turn
 from parlour.play.session import Session
 
 ERRORS: tuple[Grade, ...] = ("inaccuracy", "mistake", "blunder")
@@ -127,7 +127,7 @@ def amount(value: float, unit: str, *, signed: bool = False) -> str:
 
 def _judged(
     match: Match, seats: Sequence[int], progress: Progress | None
-) -> list[tuple[Step, Judgement]]:
+) -> list[tuple[Turn, Judgement]]:
     coach, judged = match.game.coach(), []
     for step in match.steps():
         if step.event.actor in seats and step.event.move != RESIGN:

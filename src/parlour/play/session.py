@@ -23,7 +23,7 @@ from parlour.core.randomness import MAX_SEED, fresh_seed
 from parlour.core.text import quoted, tidy
 from parlour.play import share, warmup
 from parlour.play.autosave import Autosave
-from parlour.play.match import Match, Step
+from parlour.play.match import Match, Turn
 from parlour.play.record import Record
 from parlour.play.store import Store
 
@@ -44,7 +44,7 @@ class _Moment:
     hints_given: int = 0
     marks: tuple[Mark, ...] = ()
     odds: Odds | None = None
-    unjudged: Step | None = None
+    unjudged: Turn | None = None
     tip_owed: bool = False
     step_owed: bool = False
 
@@ -340,7 +340,7 @@ class Session:
             if self._now is now:
                 self._commit(after)
 
-    def _comment(self, now: _Moment, step: Step) -> None:
+    def _comment(self, now: _Moment, step: Turn) -> None:
         coach = self.game.coach()
         if judgement := coach.judge(step.before, step.event.move, step.after):
             grade = coach.scale(step.before).grade(judgement.loss)

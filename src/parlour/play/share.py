@@ -35,7 +35,7 @@ _GROUP = 5
 _DAILY_ROTA = ("bulls", "mines", "guessme", "property", "hotcold")
 
 
-class Puzzle(NamedTuple):
+class SharedPuzzle(NamedTuple):
     """What starts the same game for anyone."""
 
     game: AnyGame
@@ -50,16 +50,16 @@ class Puzzle(NamedTuple):
         return {**self.settings, **choices}
 
 
-def daily(game: AnyGame | None = None, date: datetime.date | None = None) -> Puzzle:
+def daily(game: AnyGame | None = None, date: datetime.date | None = None) -> SharedPuzzle:
     """The puzzle of a date, today by default. With no game named, the games take turns."""
     day = date or datetime.date.today()
     game = game or catalog.get(_DAILY_ROTA[day.toordinal() % len(_DAILY_ROTA)])
-    return Puzzle(game, game.daily(), derive("daily", game.id, str(day)) % 2**FRESH_SEED_BITS)
+    return SharedPuzzle(game, game.daily(), derive("daily", game.id, str(day)) % 2**FRESH_SEED_BITS)
 
 
 def pick(
     game: AnyGame | None, *, seed: object = None, code: str | None = None, today: bool = False
-) -> Puzzle | None:
+) -> SharedPuzzle | None:
     """The puzzle of a code or of the day, if either is asked for, and of this game if named."""
     if (seed is not None) + (code is not None) + today > 1:
         raise BadOption("seed, code and daily each pick the puzzle, so give only one of them.")
@@ -85,7 +85,7 @@ def encode(game: AnyGame, settings: Settings, seed: int) -> str:
     return code
 
 
-def decode(code: str) -> Puzzle:
+def decode(code: str) -> SharedPuzzle:
     """The puzzle that a code stands for. Case, hyphens and spaces do not matter."""
     if len(code) > 2 * LONGEST_CODE:
         raise BadFile("That is too long to be a share code.")
@@ -108,7 +108,7 @@ def decode(code: str) -> Puzzle:
         raise BadFile(f"{quoted(code)} was made by a newer Parlour. Upgrade to play it.") from None
 
 
-def _read(game: AnyGame, data: Iterator[int]) -> Puzzle:
+def _read(game: AnyGame, data: Iterator[int]) -> SharedPuzzle:
     if _read_number(data) != VERSION:
         raise ValueError
     seed, settings = _read_number(data), {}
@@ -116,7 +116,7 @@ def _read(game: AnyGame, data: Iterator[int]) -> Puzzle:
         option = game.options[_read_number(itertools.chain([first], data))]
         settings[option.name] = _read_value(option, data)
     game.configure(settings)
-    return Puzzle(game, settings, seed)
+    return SharedPuzzle(game, settings, seed)
 
 
 def _letters(data: bytes) -> str:

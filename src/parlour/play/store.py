@@ -25,7 +25,7 @@ class Saved(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entry:
+class HistoryEntry:
     """A line of the history. `result` is the first person's, and None until the game ends."""
 
     id: int
@@ -129,7 +129,7 @@ class Store:
 
     def history(
         self, limit: int = 20, *, offset: int = 0, game: str = "", unfinished: bool = False
-    ) -> list[Entry]:
+    ) -> list[HistoryEntry]:
         """Games in which something has happened, the most recently played first."""
         with self.database.transaction() as sql:
             rows = sql.execute(
@@ -140,7 +140,7 @@ class Store:
                 ORDER BY updated DESC, id DESC LIMIT ? OFFSET ?""",
                 (self.owner, game, unfinished, limit, offset),
             ).fetchall()
-        return [replace(Entry(*row), assisted=bool(row[-1])) for row in rows]
+        return [replace(HistoryEntry(*row), assisted=bool(row[-1])) for row in rows]
 
     def latest(self, *, unfinished: bool = False) -> int:
         """The id of the game played last."""

@@ -18,7 +18,7 @@ from parlour.tui.pages.dialogs import Waiting
 from parlour.tui.pages.form import FormPage
 from parlour.tui.pages.game import GamePage
 from parlour.tui.pages.home import HomePage
-from parlour.tui.pages.page import Page
+from parlour.tui.pages.page import BasePage
 
 _GRACE_SECONDS = 0.25
 """How long quitting waits for a move that was typed just before it."""
@@ -46,15 +46,15 @@ class ParlourApp(App[None]):
         self.theme = palette.THEME.name
 
     @property
-    def page(self) -> Page:
+    def page(self) -> BasePage:
         """The page on top."""
-        assert isinstance(self.screen, Page)
+        assert isinstance(self.screen, BasePage)
         return self.screen
 
     @property
     def busy(self) -> bool:
         """Whether anything that was asked for is still to be done."""
-        return any(isinstance(page, Page) and page.busy for page in self.screen_stack)
+        return any(isinstance(page, BasePage) and page.busy for page in self.screen_stack)
 
     def on_mount(self) -> None:
         if self.session:
@@ -96,8 +96,8 @@ class ParlourApp(App[None]):
         self.session = session
         self._start_afresh(GamePage(session))
 
-    def _start_afresh(self, page: Page) -> None:
-        while isinstance(self.screen, Page):
+    def _start_afresh(self, page: BasePage) -> None:
+        while isinstance(self.screen, BasePage):
             self.pop_screen()
         self.push_screen(page)
 

@@ -11,8 +11,8 @@ from fastapi.staticfiles import StaticFiles
 
 import parlour
 from parlour.web import refusals
+from parlour.web.callers import ServerState
 from parlour.web.guard import Guard
-from parlour.web.house import House
 from parlour.web.routes import games, matches, records
 
 _STATIC = Path(__file__).parent / "static"
@@ -29,7 +29,7 @@ _KEY = {
 }
 
 
-def create_app(house: House, names: Collection[str] = ()) -> FastAPI:
+def create_app(server_state: ServerState, names: Collection[str] = ()) -> FastAPI:
     """The app of one server, which answers to these host names as well as to loopback."""
     app = FastAPI(
         title="Parlour",
@@ -39,11 +39,11 @@ def create_app(house: House, names: Collection[str] = ()) -> FastAPI:
         docs_url=None,  # Both of FastAPI's own pages load scripts from the network.
         redoc_url=None,
     )
-    app.state.house = house
+    app.state.server_state = server_state
     app.add_middleware(Guard, names=names)
     refusals.install(app)
-    for topic in (matches, records, games):  # One flat list is matched faster than nested routers.
-        app.router.routes += topic.router.routes
+    for routes in (matches, records, games):  # One flat list is matched faster than nested routers.
+        app.router.routes += routes.router.routes
     _describe_the_key(app)
 
     @app.get("/", include_in_schema=False)

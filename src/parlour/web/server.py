@@ -16,7 +16,7 @@ from parlour.core.text import quoted
 from parlour.play import warmup
 from parlour.play.database import Database, default_path
 from parlour.web.app import create_app
-from parlour.web.house import House
+from parlour.web.callers import ServerState
 
 _SWITCH_SECONDS = 0.0005
 """How long a thread may keep the interpreter from others. A move needs it a dozen times, and at
@@ -38,14 +38,14 @@ class Server:
             own, public = "localhost", _own_address()
         else:
             own, public = host, "" if address.is_loopback else host
-        self.house = House(
+        self.server_state = ServerState(
             Database(default_path()), secrets.token_urlsafe(24), public and _url(public, port)
         )
         self.address = _url(own, port)
         machine = socket.gethostname()
         names = [own] if address.is_loopback else [own, machine, f"{machine}.local"]
         config = uvicorn.Config(
-            create_app(self.house, names),
+            create_app(self.server_state, names),
             log_level="warning",
             access_log=False,  # It would hold the token.
             proxy_headers=False,
@@ -62,7 +62,7 @@ class Server:
     @property
     def owner_address(self) -> str:
         """The address that opens the owner's own games."""
-        return f"{self.address}?token={self.house.token}"
+        return f"{self.address}?token={self.server_state.token}"
 
     def run(self) -> None:
         """Serve until Ctrl+C or `stop`."""
@@ -80,7 +80,7 @@ class Server:
 
     def _serve(self) -> None:
         try:
-            with self._listener, contextlib.closing(self.house.database):
+            with self._listener, contextlib.closing(self.server_state.database):
                 self._uvicorn.run([self._listener])
         finally:
             self._stopped.set()

@@ -9,14 +9,15 @@ from parlour.core.errors import BadFile, BadOption
 from parlour.core.options import STRENGTH, FlagOption, Settings, refuse_unknown
 from parlour.core.randomness import Stream
 from parlour.core.text import percent, plural, quoted
-from parlour.games.mines import advice, simple, solver
+from parlour.games.mines import solver
 from parlour.games.mines.board import FLAG, MAX_SIDE, MINE, NUMBERS, UNOPENED
+from parlour.games.mines.coach import advice, players
+from parlour.games.mines.coach.proofs import Prover, Words, marks, names
+from parlour.games.mines.coach.teaching import why_first
 from parlour.games.mines.formats import positions
-from parlour.games.mines.proofs import Prover, Words, marks, names
 from parlour.games.mines.settings import FIRST, TOTAL, check_room
-from parlour.games.mines.solver import Analysis, Choice
-from parlour.games.mines.teaching import why_first
-from parlour.games.mines.view import View
+from parlour.games.mines.solver import Analysis, Decision
+from parlour.games.mines.view import MinesView
 
 _ODDS = FlagOption("odds", "Whether the answer has every square's odds.", False)
 _FIELDS = ("mines", "rows", FIRST.name, _ODDS.name, STRENGTH.name)
@@ -34,17 +35,17 @@ class MinesAnalyst(Analyst):
         mines = TOTAL.check(request.get("mines"))
         if not isinstance(mines, int):
             raise BadOption("The request needs 'mines': how many the whole board holds.")
-        view = View(_checked_rows(request.get("rows")), mines, str(first))
+        view = MinesView(_checked_rows(request.get("rows")), mines, str(first))
         analysis, choice = _examine(view)
         answer = _answer(view, analysis, choice, with_odds=bool(odds))
         if choice and strength != "best":
-            square = simple.squares_to_open(view, str(strength), Stream(view.cells))[0]
+            square = players.squares_to_open(view, str(strength), Stream(view.cells))[0]
             answer["move"] = list(view.shape.square(square))
         return answer
 
     def solve(self, text: str, given: Settings) -> Report:
         rows, total = positions.read(text)
-        view = View(rows, _total(total, given.get("mines")), given.get("first") or "safe")
+        view = MinesView(rows, _total(total, given.get("mines")), given.get("first") or "safe")
         analysis, choice = _examine(view)
         answer = _answer(view, analysis, choice, with_odds=True)
         return Report(answer, tuple(_blocks(view, analysis, choice)))
@@ -77,7 +78,7 @@ def _total(in_file: int | None, given: int | None) -> int:
     return total
 
 
-def _examine(view: View) -> tuple[Analysis, Choice | None]:
+def _examine(view: MinesView) -> tuple[Analysis, Decision | None]:
     """The analysis, and the best move unless the board is already cleared."""
     position = advice.position_of(view)
     if view.safe_left <= 0:
@@ -88,7 +89,9 @@ def _examine(view: View) -> tuple[Analysis, Choice | None]:
     return choice.analysis, choice
 
 
-def _answer(view: View, analysis: Analysis, choice: Choice | None, with_odds: bool) -> Answer:
+def _answer(
+    view: MinesView, analysis: Analysis, choice: Decision | None, with_odds: bool
+) -> Answer:
     width = view.width
     answer: Answer = {
         "move": list(divmod(choice.move, width)) if choice else None,
@@ -102,7 +105,7 @@ def _answer(view: View, analysis: Analysis, choice: Choice | None, with_odds: bo
     return answer
 
 
-def _blocks(view: View, analysis: Analysis, choice: Choice | None) -> Iterator[Block]:
+def _blocks(view: MinesView, analysis: Analysis, choice: Decision | None) -> Iterator[Block]:
     shape = view.shape
     move = [choice.move] if choice else []
     facts = [("Board", f"{view.width}x{view.height}"), ("Mines", f"{view.mines:,}")]
@@ -121,7 +124,7 @@ def _blocks(view: View, analysis: Analysis, choice: Choice | None) -> Iterator[B
     yield Text(_why(view, choice))
 
 
-def _mines(view: View, analysis: Analysis) -> str:
+def _mines(view: MinesView, analysis: Analysis) -> str:
     """The certain mines. Those that have a flag are counted, and not named."""
     unflagged = [square for square in analysis.mined if view.cells[square] != FLAG]
     text = f"Mines: {names(view.shape, unflagged, _NAMES_LISTED) or 'none'}"
@@ -129,7 +132,7 @@ def _mines(view: View, analysis: Analysis) -> str:
     return f"{text}, besides {flagged:,} already flagged." if flagged else f"{text}."
 
 
-def _why(view: View, choice: Choice | None) -> str:
+def _why(view: MinesView, choice: Decision | None) -> str:
     if choice is None:
         return "Every safe square is open: the board is cleared."
     name = view.shape.name(choice.move)

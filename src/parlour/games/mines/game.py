@@ -13,8 +13,8 @@ from parlour.core.text import plural
 from parlour.games.mines import dealing, moves, rules, screens
 from parlour.games.mines import settings as setup
 from parlour.games.mines.formats import mbf, positions
-from parlour.games.mines.rules import State
-from parlour.games.mines.view import View, view_of
+from parlour.games.mines.rules import MinesState
+from parlour.games.mines.view import MinesView, view_of
 
 _MOVES_A_SQUARE = 4  # Flag it, take the flag off, open it and chord it.
 _CLEARED = Outcome(("win",), "The board is cleared.")
@@ -24,7 +24,7 @@ _MEASURED_WIN_RATES = {"beginner": 0.918, "intermediate": 0.784, "expert": 0.412
 """Those of `best`, as docs/strength/minesweeper.md reports them."""
 
 
-class Mines(Game[State, View]):
+class Mines(Game[MinesState, MinesView]):
     id = "mines"
     title = "Minesweeper"
     summary = "Open every safe square, using the numbers to find the mines."
@@ -65,24 +65,24 @@ class Mines(Game[State, View]):
     def seats(self, settings: Settings) -> tuple[Seat, ...]:
         return (Seat("Computer", True) if settings["mode"] == "watch" else Seat("You", False),)
 
-    def start(self, settings: Settings) -> State:
+    def start(self, settings: Settings) -> MinesState:
         return rules.start(settings)
 
-    def turn(self, state: State) -> int:
+    def turn(self, state: MinesState) -> int:
         return rules.turn(state)
 
-    def deal(self, state: State, seed: int) -> str:
+    def deal(self, state: MinesState, seed: int) -> str:
         return dealing.deal(state.order, seed)
 
-    def parse(self, view: View, text: str) -> str:
+    def parse(self, view: MinesView, text: str) -> str:
         if view.status == "offer":
             return moves.interpret_consent(text)
         return moves.interpret(view.shape, view.cells, text)
 
-    def apply(self, state: State, move: str) -> State:
+    def apply(self, state: MinesState, move: str) -> MinesState:
         return rules.apply(state, move)
 
-    def outcome(self, state: State) -> Outcome | None:
+    def outcome(self, state: MinesState) -> Outcome | None:
         if state.status in ("playing", "offer"):
             return None
         played = plural(len(state.moves), "move")
@@ -93,10 +93,10 @@ class Mines(Game[State, View]):
             return Outcome(("loss",), f"Resigned after {played}.")
         return Outcome(("loss",), f"{state.shape.name(state.exploded)} was a mine. Game over.")
 
-    def view(self, state: State, seat: int) -> View:
+    def view(self, state: MinesState, seat: int) -> MinesView:
         return view_of(state)
 
-    def puzzle(self, settings: Settings, state: State) -> Settings:
+    def puzzle(self, settings: Settings, state: MinesState) -> Settings:
         order = state.order
         if order.first == "any":
             return settings
@@ -119,11 +119,11 @@ class Mines(Game[State, View]):
     def intro(self, settings: Settings) -> tuple[str, ...]:
         return screens.intro(settings)
 
-    def present(self, view: View, seconds: float) -> Screen:
+    def present(self, view: MinesView, seconds: float) -> Screen:
         return screens.present(view, seconds)
 
-    def coach(self) -> Coach[View]:
-        from parlour.games.mines.coach import MinesCoach
+    def coach(self) -> Coach[MinesView]:
+        from parlour.games.mines.coach.coach import MinesCoach
 
         return MinesCoach()
 
@@ -132,7 +132,7 @@ class Mines(Game[State, View]):
 
         return MinesAnalyst()
 
-    def encoding(self, settings: Settings) -> Encoding[View]:
+    def encoding(self, settings: Settings) -> Encoding[MinesView]:
         from parlour.games.mines.encoding import MinesEncoding
 
         return MinesEncoding(setup.shape_of(settings))

@@ -24,7 +24,7 @@ _NAMES = re.compile(rf"(?:{_NAME}[ ,]*+)++")
 _COMMAND = re.compile(rf"({'|'.join(_VERBS)}) ?({_NAMES.pattern})")
 
 
-class Move(NamedTuple):
+class Action(NamedTuple):
     """A verb, and the squares that it acts on in order."""
 
     verb: str
@@ -36,7 +36,7 @@ def spell(shape: Shape, verb: str, squares: Iterable[int]) -> str:
     return " ".join([verb, *map(shape.name, squares)])
 
 
-def read(shape: Shape, move: str) -> Move:
+def read(shape: Shape, move: str) -> Action:
     """The move that `spell` wrote."""
     verb, *names = move.split(" ")
     if verb not in (OPEN, TOGGLE, CHORD) or not names:
@@ -46,7 +46,7 @@ def read(shape: Shape, move: str) -> Move:
         raise _not_a_move(move)
     if verb == CHORD and len(squares) > 1:
         raise IllegalMove("Chord one number at a time.")
-    return Move(verb, squares)
+    return Action(verb, squares)
 
 
 def interpret(shape: Shape, cells: str, text: str) -> str:
@@ -86,7 +86,7 @@ def _split(shape: Shape, typed: str) -> tuple[str, str]:
     return _VERBS[command[1]], command[2]
 
 
-def targets(shape: Shape, cells: str, move: Move) -> list[int]:
+def targets(shape: Shape, cells: str, move: Action) -> list[int]:
     """The squares that an `open` or a `chord` tries to open."""
     if move.verb == CHORD:
         return [square for square in shape.around(move.squares[0]) if cells[square] == CLOSED]

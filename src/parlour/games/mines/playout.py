@@ -2,10 +2,11 @@
 
 from functools import lru_cache
 
-from parlour.games.mines import advice, solver
+from parlour.games.mines import solver
 from parlour.games.mines.board import CLOSED
+from parlour.games.mines.coach import advice
 from parlour.games.mines.dealing import Order, draw_mines
-from parlour.games.mines.view import View
+from parlour.games.mines.view import MinesView
 
 
 def best_wins(order: Order, seed: int) -> bool | None:
@@ -22,5 +23,5 @@ def best_wins(order: Order, seed: int) -> bool | None:
 def _started(order: Order) -> Order:
     if order.start is not None:
         return order
-    untouched = View(order.shape.rows(CLOSED * order.shape.area), order.mines, order.first)
+    untouched = MinesView(order.shape.rows(CLOSED * order.shape.area), order.mines, order.first)
     return order._replace(start=advice.choose(untouched).move)

@@ -28,7 +28,7 @@ Status = Literal["playing", "offer", "won", "lost", "resigned"]
 
 
 @dataclass(frozen=True)
-class State:
+class MinesState:
     """A game of Minesweeper, secrets and all."""
 
     order: Order
@@ -47,18 +47,18 @@ class State:
         return self.order.shape
 
 
-def start(settings: Settings) -> State:
+def start(settings: Settings) -> MinesState:
     order = Order.of(settings)
-    return State(order, CLOSED * order.shape.area)
+    return MinesState(order, CLOSED * order.shape.area)
 
 
-def turn(state: State) -> int:
+def turn(state: MinesState) -> int:
     """Chance lays the mines as soon as it knows which squares to spare."""
     ready = state.order.first == "any" or state.order.start is not None
     return CHANCE if ready and not state.truth and state.status == "playing" else PLAYER
 
 
-def apply(state: State, move: str) -> State:
+def apply(state: MinesState, move: str) -> MinesState:
     """The state after a move by the player or by chance."""
     if state.status not in ("playing", "offer"):
         raise IllegalMove("The game is over.")
@@ -81,7 +81,7 @@ def apply(state: State, move: str) -> State:
     return _open(made, moves.targets(state.shape, state.cells, action))
 
 
-def _lay(state: State, move: str) -> State:
+def _lay(state: MinesState, move: str) -> MinesState:
     order = state.order
     if move == dealing.NOT_FOUND and order.no_guess:
         return replace(state, status="offer")
@@ -90,14 +90,14 @@ def _lay(state: State, move: str) -> State:
     return laid if order.start is None else _open(laid, [order.start])
 
 
-def _fall_back(state: State, move: str) -> State:
+def _fall_back(state: MinesState, move: str) -> MinesState:
     if move != moves.ORDINARY:
         raise IllegalMove(f"There is no board yet, so the only move is '{moves.ORDINARY}'.")
     order = state.order._replace(no_guess=False)
     return replace(state, order=order, status="playing", fell_back=True)
 
 
-def _toggle(state: State, squares: tuple[int, ...]) -> State:
+def _toggle(state: MinesState, squares: tuple[int, ...]) -> MinesState:
     cells = bytearray(state.cells, "ascii")
     for square in squares:
         if state.cells[square] not in UNOPENED:
@@ -106,7 +106,7 @@ def _toggle(state: State, squares: tuple[int, ...]) -> State:
     return replace(state, cells=cells.decode())
 
 
-def _check_open(state: State, squares: tuple[int, ...]) -> None:
+def _check_open(state: MinesState, squares: tuple[int, ...]) -> None:
     if not state.truth and len(squares) > 1:
         raise IllegalMove("The first move opens just one square.")
     for square in squares:
@@ -117,7 +117,7 @@ def _check_open(state: State, squares: tuple[int, ...]) -> None:
             raise IllegalMove(f"{name} is already open.")
 
 
-def _check_chord(state: State, square: int) -> None:
+def _check_chord(state: MinesState, square: int) -> None:
     name, number = state.shape.name(square), state.cells[square]
     if number not in NUMBERS:
         raise IllegalMove(f"{name} is not open. Only an open number can be chorded.")
@@ -131,7 +131,7 @@ def _check_chord(state: State, square: int) -> None:
         )
 
 
-def _open(state: State, squares: list[int]) -> State:
+def _open(state: MinesState, squares: list[int]) -> MinesState:
     """Open squares in order, until one is a mine or the board is clear."""
     board = bytearray(state.cells, "ascii")
     exploded = None

@@ -7,7 +7,7 @@ from parlour.core.text import plural
 from parlour.games.mines import moves
 from parlour.games.mines.board import FLAG, MINE, NUMBERS, needed_clicks
 from parlour.games.mines.settings import board_name
-from parlour.games.mines.view import View
+from parlour.games.mines.view import MinesView
 
 _EXPLODED = "X"
 _WRONG_FLAG = "!"
@@ -63,7 +63,7 @@ def intro(settings: Settings) -> tuple[str, ...]:
     return tuple(lines)
 
 
-def present(view: View, seconds: float) -> Screen:
+def present(view: MinesView, seconds: float) -> Screen:
     if view.over:
         return Screen(_ending(view, seconds))
     if view.status == "offer":
@@ -77,14 +77,14 @@ def present(view: View, seconds: float) -> Screen:
     return Screen((Facts(facts), grid), Prompt("Your move", entry=Entry("B3, or f B3 to flag")))
 
 
-def _label(view: View) -> str:
+def _label(view: MinesView) -> str:
     name = board_name(view.shape, view.mines)
     if view.fell_back:
         return f"{name}, may need guesses"
     return f"{name}, no-guess" if view.no_guess else name
 
 
-def _offer(view: View) -> Screen:
+def _offer(view: MinesView) -> Screen:
     text = (
         f"No board was found that logic alone can clear: {plural(view.mines, 'mine')} may be too "
         f"many for that on {view.width}x{view.height}. Fewer mines would help. "
@@ -95,14 +95,14 @@ def _offer(view: View) -> Screen:
     return Screen((Text(text, "warning"),), prompt)
 
 
-def _ending(view: View, seconds: float) -> tuple[Block, ...]:
+def _ending(view: MinesView, seconds: float) -> tuple[Block, ...]:
     if view.layout is None:
         return (Grid(view.rows), Text("No square was opened, so no mines were laid.", "muted"))
     truth = "".join(view.layout)
     return (_figures(view, truth, seconds), _revealed(view, truth), _played(view.moves))
 
 
-def _figures(view: View, truth: str, seconds: float) -> Facts:
+def _figures(view: MinesView, truth: str, seconds: float) -> Facts:
     needed = list(needed_clicks(view.shape, truth))
     done = sum(view.cells[square] in NUMBERS for square in needed)
     clicks = sum(move.count(" ") for move in view.moves)
@@ -117,7 +117,7 @@ def _figures(view: View, truth: str, seconds: float) -> Facts:
     )
 
 
-def _revealed(view: View, truth: str) -> Grid:
+def _revealed(view: MinesView, truth: str) -> Grid:
     cells = [
         (FLAG if real == MINE else _WRONG_FLAG) if seen == FLAG else MINE if real == MINE else seen
         for seen, real in zip(view.cells, truth, strict=True)

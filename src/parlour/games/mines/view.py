@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from parlour.games.mines.board import CLOSED, FLAG, MINE, NUMBERS, UNOPENED, Shape, Square, showing
-from parlour.games.mines.rules import State, Status
+from parlour.games.mines.rules import MinesState, Status
 
 
 @dataclass(frozen=True)
-class View:
+class MinesView:
     """A board as its player sees it. Squares are `(row, column)` pairs, counted from 0."""
 
     rows: tuple[str, ...]
@@ -84,11 +84,11 @@ class View:
         return [squares[index] for index in showing(self.cells, characters)]
 
 
-def view_of(state: State) -> View:
+def view_of(state: MinesState) -> MinesView:
     """The player's view. The layout stays out of it until the game is over."""
     shape, order = state.shape, state.order
     revealed = state.truth and state.status != "playing"
-    return View(
+    return MinesView(
         rows=shape.rows(state.cells),
         mines=order.mines,
         first=order.first,

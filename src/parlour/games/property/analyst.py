@@ -7,12 +7,12 @@ from parlour.core.blocks import Block, Facts, Text
 from parlour.core.options import Settings
 from parlour.core.randomness import Stream
 from parlour.core.text import listed
-from parlour.games.property import players
-from parlour.games.property.advice import Advice
-from parlour.games.property.appraisal import Appraisal, appraise
 from parlour.games.property.board import NAMES, holdings
-from parlour.games.property.positions import Question, complete_request, read_request
+from parlour.games.property.coach import players
+from parlour.games.property.coach.advice import Commentary
+from parlour.games.property.requests import Enquiry, complete_request, read_request
 from parlour.games.property.settings import preset_name
+from parlour.games.property.solver.appraisal import Appraisal, appraise
 
 PLAYER_NAMES = ("player 1", "player 2")
 DECIMALS = 4
@@ -33,7 +33,7 @@ class PropertyAnalyst(Analyst):
         request = complete_request(given)
         question = read_request(request)
         rules, position = question.rules, question.position
-        advice = Advice(rules, position, PLAYER_NAMES, appraise(rules, position, thorough=True))
+        advice = Commentary(rules, position, PLAYER_NAMES, appraise(rules, position, thorough=True))
         blocks = (
             *_describe(
                 question, assumed=[name for name in ("square", "cash") if not given.get(name)]
@@ -66,7 +66,7 @@ def _answer(appraisal: Appraisal, move: str) -> Answer:
     }
 
 
-def _describe(question: Question, assumed: list[str]) -> Iterator[Block]:
+def _describe(question: Enquiry, assumed: list[str]) -> Iterator[Block]:
     """The position as it was understood."""
     position = question.position
     yield Facts((("Rules", preset_name(question.rules) or "house rules"),))

@@ -33,26 +33,26 @@ class Deed(NamedTuple):
     renovated: bool = False
 
 
-Board = tuple[Deed, ...]
+Deeds = tuple[Deed, ...]
 """A deed for each square. Those that cannot be owned stay like the bank's."""
 
-FRESH_BOARD: Board = (Deed(),) * SIZE
+FRESH_BOARD: Deeds = (Deed(),) * SIZE
 
 _NOT_OWNABLE = "9"
 _DEEDS = {"4": Deed(), "5": Deed(0), "6": Deed(1), "7": Deed(0, True), "8": Deed(1, True)}
 _DIGITS = {deed: digit for digit, deed in _DEEDS.items()}
 
 
-def with_deed(board: Board, square: int, deed: Deed) -> Board:
+def with_deed(board: Deeds, square: int, deed: Deed) -> Deeds:
     return (*board[:square], deed, *board[square + 1 :])
 
 
-def holdings(board: Board, seat: int) -> tuple[int, ...]:
+def holdings(board: Deeds, seat: int) -> tuple[int, ...]:
     """The squares that a seat owns."""
     return tuple(square for square in PROPERTIES if board[square].owner == seat)
 
 
-def board_key(board: Board) -> str:
+def board_key(board: Deeds) -> str:
     """A digit for each square from 9 down to 1."""
     return "".join(
         _DIGITS[board[square]] if square in PROPERTIES else _NOT_OWNABLE
@@ -60,7 +60,7 @@ def board_key(board: Board) -> str:
     )
 
 
-def read_key(key: str) -> Board:
+def read_key(key: str) -> Deeds:
     """The board that a key stands for."""
     if len(key) != SIZE - 1 or not (key.isascii() and key.isdigit()):
         raise BadOption(f"key must be nine digits, like 444949555, not {quoted(key)}.")

@@ -2,7 +2,7 @@
 
 from parlour.core.encoding import Encoding
 from parlour.games.property.board import PROPERTIES, SIZE
-from parlour.games.property.view import View
+from parlour.games.property.view import PropertyView
 
 MOVES = (
     *("roll", "settle", "accept", "decline", "buy", "renovate", "pass"),
@@ -16,7 +16,7 @@ _PLAYER = (_AMOUNT, (0, SIZE - 1), _SWITCH)
 _PROPERTY = ((-1, 1), _SWITCH)
 
 
-class PropertyEncoding(Encoding[View]):
+class PropertyEncoding(Encoding[PropertyView]):
     """An action is a place in MOVES.
 
     An observation is the place in PHASES, the turn and the debt; the cash, square and jailing
@@ -28,7 +28,7 @@ class PropertyEncoding(Encoding[View]):
     bounds = ((0, len(PHASES) - 1), _AMOUNT, _AMOUNT, *_PLAYER * 2, *_PROPERTY * len(PROPERTIES))
     shape = (len(bounds),)
 
-    def observe(self, view: View) -> list[int]:
+    def observe(self, view: PropertyView) -> list[int]:
         numbers = [PHASES.index(view.phase), view.turn, view.debt]
         for player in (view.me, view.opponent):
             numbers += [player.cash, player.square, player.jailed]
@@ -38,8 +38,8 @@ class PropertyEncoding(Encoding[View]):
             numbers += [sides[square.owner], square.renovated]
         return [min(int(number), _LARGEST) for number in numbers]
 
-    def mask(self, view: View) -> bytes:
+    def mask(self, view: PropertyView) -> bytes:
         return bytes(move in view.moves for move in MOVES)
 
-    def move(self, view: View, action: int) -> str:
+    def move(self, view: PropertyView, action: int) -> str:
         return MOVES[action]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from parlour.core.text import listed
 from parlour.games.property.settings import Rules
-from parlour.games.property.state import Ending, State
+from parlour.games.property.state import GameEnd, PropertyState
 
 
 def conditions_met(rules: Rules, own: int, other: int) -> int:
@@ -24,7 +24,7 @@ def winners(met: Sequence[int], bankrupt: int | None = None) -> tuple[int, ...]:
     return tuple(seat for seat, count in enumerate(met) if count == max(met) > 0)
 
 
-def on_balances(state: State) -> Ending | None:
+def on_balances(state: PropertyState) -> GameEnd | None:
     """The ending, if the balances at the end of a turn bring one about."""
     one, two = (player.cash for player in state.players)
     seats = winners([conditions_met(state.rules, one, two), conditions_met(state.rules, two, one)])
@@ -32,11 +32,11 @@ def on_balances(state: State) -> Ending | None:
         return None
     reasons = listed(reason for seat in seats for reason in _reasons(state, seat))
     if len(seats) > 1:
-        return Ending(None, "balance", f"A tie: {reasons}.")
-    return Ending(seats[0], "balance", f"{state.players[seats[0]].name} wins: {reasons}.")
+        return GameEnd(None, "balance", f"A tie: {reasons}.")
+    return GameEnd(seats[0], "balance", f"{state.players[seats[0]].name} wins: {reasons}.")
 
 
-def _reasons(state: State, seat: int) -> list[str]:
+def _reasons(state: PropertyState, seat: int) -> list[str]:
     rules, own, other = state.rules, state.players[seat], state.players[1 - seat]
     reasons = []
     if rules.winning_balance is not None and own.cash >= rules.winning_balance:
@@ -46,26 +46,26 @@ def _reasons(state: State, seat: int) -> list[str]:
     return reasons
 
 
-def by_bankruptcy(state: State) -> Ending:
+def by_bankruptcy(state: PropertyState) -> GameEnd:
     """The mover cannot pay their debt."""
     (winner,) = winners((), bankrupt=state.mover)
     summary = (
         f"{state.opponent.name} wins: {state.player.name} is bankrupt, "
         f"owing {state.debt:,} with {state.player.cash:,} left."
     )
-    return Ending(winner, "bankruptcy", summary)
+    return GameEnd(winner, "bankruptcy", summary)
 
 
-def by_settlement(state: State) -> Ending:
+def by_settlement(state: PropertyState) -> GameEnd:
     """The players agree that the higher net worth wins."""
     worth = [state.net_worth(0), state.net_worth(1)]
     if worth[0] == worth[1]:
-        return Ending(None, "settlement", f"A tie, settled at a net worth of {worth[0]:,} each.")
+        return GameEnd(None, "settlement", f"A tie, settled at a net worth of {worth[0]:,} each.")
     winner = worth.index(max(worth))
     summary = f"{state.players[winner].name} wins on net worth, {max(worth):,} to {min(worth):,}."
-    return Ending(winner, "settlement", summary)
+    return GameEnd(winner, "settlement", summary)
 
 
-def by_resignation(state: State, seat: int) -> Ending:
+def by_resignation(state: PropertyState, seat: int) -> GameEnd:
     winner, loser = state.players[1 - seat], state.players[seat]
-    return Ending(1 - seat, "resignation", f"{winner.name} wins: {loser.name} resigned.")
+    return GameEnd(1 - seat, "resignation", f"{winner.name} wins: {loser.name} resigned.")

@@ -10,8 +10,8 @@ from parlour.core.errors import BadOption
 from parlour.core.game import Game, Outcome, Result, Seat
 from parlour.core.options import STRENGTH, ChoiceOption, Settings, TextOption, Value, mode_option
 from parlour.core.text import quoted
-from parlour.games.property import presentation, rules
-from parlour.games.property.positions import QUERY
+from parlour.games.property import rules, screens
+from parlour.games.property.requests import QUERY
 from parlour.games.property.settings import (
     PRESETS,
     RULE_OPTIONS,
@@ -19,8 +19,8 @@ from parlour.games.property.settings import (
     preset_name,
     rules_of,
 )
-from parlour.games.property.state import State
-from parlour.games.property.view import View, parse, view_of
+from parlour.games.property.state import PropertyState
+from parlour.games.property.view import PropertyView, parse, view_of
 
 LONGEST_NAME = 24
 
@@ -100,7 +100,7 @@ NAME_OPTIONS = tuple(
 )
 
 
-class Property(Game[State, View]):
+class Property(Game[PropertyState, PropertyView]):
     id = "property"
     title = "Property"
     summary = "Buy, renovate and collect rent on a ring of ten squares."
@@ -143,22 +143,22 @@ class Property(Game[State, View]):
             seats.append(Seat(settings[f"name_{number}"] or usual, computer))
         return tuple(seats)
 
-    def start(self, settings: Settings) -> State:
+    def start(self, settings: Settings) -> PropertyState:
         return rules.start(rules_of(settings), [seat.name for seat in self.seats(settings)])
 
-    def turn(self, state: State) -> int:
+    def turn(self, state: PropertyState) -> int:
         return rules.actor(state)
 
-    def deal(self, state: State, seed: int) -> str:
+    def deal(self, state: PropertyState, seed: int) -> str:
         return rules.deal(state, seed)
 
-    def parse(self, view: View, text: str) -> str:
+    def parse(self, view: PropertyView, text: str) -> str:
         return parse(view, text)
 
-    def apply(self, state: State, move: str) -> State:
+    def apply(self, state: PropertyState, move: str) -> PropertyState:
         return rules.apply(state, move)
 
-    def outcome(self, state: State) -> Outcome | None:
+    def outcome(self, state: PropertyState) -> Outcome | None:
         if state.ending is None:
             return None
         results: dict[int | None, tuple[Result, Result]] = {
@@ -168,22 +168,22 @@ class Property(Game[State, View]):
         }
         return Outcome(results[state.ending.winner], state.ending.summary)
 
-    def view(self, state: State, seat: int) -> View:
+    def view(self, state: PropertyState, seat: int) -> PropertyView:
         return view_of(state, seat)
 
     def intro(self, settings: Settings) -> tuple[str, ...]:
-        return presentation.intro(rules_of(settings))
+        return screens.intro(rules_of(settings))
 
-    def present(self, view: View, seconds: float) -> Screen:
-        return presentation.present(view)
+    def present(self, view: PropertyView, seconds: float) -> Screen:
+        return screens.present(view)
 
-    def encoding(self, settings: Settings) -> Encoding[View]:
+    def encoding(self, settings: Settings) -> Encoding[PropertyView]:
         from parlour.games.property.encoding import PropertyEncoding
 
         return PropertyEncoding()
 
-    def coach(self) -> Coach[View]:
-        from parlour.games.property.coach import PropertyCoach
+    def coach(self) -> Coach[PropertyView]:
+        from parlour.games.property.coach.coach import PropertyCoach
 
         return PropertyCoach()
 

@@ -26,22 +26,22 @@ from parlour.games.property.state import (
     CHANCE_PHASES,
     DECISIONS,
     Creditor,
-    Ending,
-    Player,
+    GameEnd,
+    Landlord,
     Position,
-    State,
+    PropertyState,
 )
 
 SETTLING_TURN = 60
 """The turn from which the computer agrees to settle."""
 
 
-def start(rules: Rules, names: Sequence[str]) -> State:
-    players = (Player(name, rules.starting_balance, rules.starting_square) for name in names)
-    return State(rules, tuple(players))
+def start(rules: Rules, names: Sequence[str]) -> PropertyState:
+    players = (Landlord(name, rules.starting_balance, rules.starting_square) for name in names)
+    return PropertyState(rules, tuple(players))
 
 
-def actor(state: State) -> int:
+def actor(state: PropertyState) -> int:
     """The seat that must act, or CHANCE."""
     if state.phase in CHANCE_PHASES:
         return CHANCE
@@ -59,20 +59,20 @@ def choices(position: Position) -> tuple[str, ...]:
     return (position.phase, "pass") if position.phase in DECISIONS else ()
 
 
-def legal_moves(state: State) -> tuple[str, ...]:
+def legal_moves(state: PropertyState) -> tuple[str, ...]:
     """What the seat to act may do, apart from resigning."""
     if state.phase == "roll":
         return ("roll",) if state.last_offer == state.turn else ("roll", "settle")
     return ("accept", "decline") if state.phase == "settle" else choices(state.position)
 
 
-def deal(state: State, seed: int) -> str:
+def deal(state: PropertyState, seed: int) -> str:
     """Chance's move. No decision changes the count of rolls, so none changes the dice."""
     word, low, high = _draw(state)
     return f"{word} {Stream(seed, word, state.rolls).between(low, high)}"
 
 
-def apply(state: State, move: str) -> State:
+def apply(state: PropertyState, move: str) -> PropertyState:
     """The state after a move by whoever must act."""
     if state.phase == "over":
         raise IllegalMove("The game is over.")
@@ -93,7 +93,7 @@ def apply(state: State, move: str) -> State:
 # Chance
 
 
-def _draw(state: State) -> tuple[str, int, int]:
+def _draw(state: PropertyState) -> tuple[str, int, int]:
     """The word for what chance draws next, and the least and most that it can be."""
     rules = state.rules
     if state.phase == "first":
@@ -105,7 +105,7 @@ def _draw(state: State) -> tuple[str, int, int]:
     return "die", 1, rules.die_faces
 
 
-def _drawn(state: State, move: str) -> int:
+def _drawn(state: PropertyState, move: str) -> int:
     word, low, high = _draw(state)
     number = whole_number(move.partition(" ")[2])
     if number is None or move != f"{word} {number}" or not low <= number <= high:
@@ -113,12 +113,12 @@ def _drawn(state: State, move: str) -> int:
     return number
 
 
-def _begin(state: State, first: int) -> State:
+def _begin(state: PropertyState, first: int) -> PropertyState:
     state = state._replace(mover=first - 1, phase="roll")
     return state.told(f"{state.player.name} is drawn to go first.")
 
 
-def _move(state: State, roll: int) -> State:
+def _move(state: PropertyState, roll: int) -> PropertyState:
     rules, player = state.rules, state.player
     laps, square = divmod(player.square + roll, SIZE)
     passes = laps - (square == GO)
@@ -130,7 +130,7 @@ def _move(state: State, roll: int) -> State:
     return _arrive(state, roll)
 
 
-def _arrive(state: State, roll: int) -> State:
+def _arrive(state: PropertyState, roll: int) -> PropertyState:
     rules, player = state.rules, state.player
     square = player.square
     deed = state.board[square]
@@ -154,7 +154,7 @@ def _arrive(state: State, roll: int) -> State:
     return _end_turn(state)
 
 
-def _try_luck(state: State, roll: int) -> State:
+def _try_luck(state: PropertyState, roll: int) -> PropertyState:
     state = state._replace(die=roll, rolls=state.rolls + 1)
     again = f"{state.player.name} rolls again: {roll}"
     if roll == 1:
@@ -164,12 +164,12 @@ def _try_luck(state: State, roll: int) -> State:
     return state.told(f"{again}, not a prime.")._replace(phase="penalty")
 
 
-def _win_bonus(state: State, amount: int) -> State:
+def _win_bonus(state: PropertyState, amount: int) -> PropertyState:
     state = state.paid(state.mover, amount)
     return _end_turn(state.told(f"{state.player.name} wins {amount:,} from the bank."))
 
 
-def _jail(state: State) -> State:
+def _jail(state: PropertyState) -> PropertyState:
     player = state.player
     jailed = player._replace(square=JAIL, jailed=True, times_jailed=player.times_jailed + 1)
     return _end_turn(state.with_player(state.mover, jailed))
@@ -178,7 +178,7 @@ def _jail(state: State) -> State:
 # Debts
 
 
-def _owe(state: State, debt: int, creditor: Creditor) -> State:
+def _owe(state: PropertyState, debt: int, creditor: Creditor) -> PropertyState:
     state = state._replace(debt=debt, creditor=creditor)
     if debt > state.player.cash:
         state = state.told(
@@ -188,7 +188,7 @@ def _owe(state: State, debt: int, creditor: Creditor) -> State:
     return _collect(state)
 
 
-def _collect(state: State) -> State:
+def _collect(state: PropertyState) -> PropertyState:
     """Have the debt paid if the cash covers it, or else a property sold if there is one."""
     if state.debt > state.player.cash:
         if holdings(state.board, state.mover):
@@ -201,54 +201,54 @@ def _collect(state: State) -> State:
     return _end_turn(state.paid(1 - state.mover, state.debt).told(f"{line} in rent."))
 
 
-def _creditor(state: State) -> str:
+def _creditor(state: PropertyState) -> str:
     return "the bank" if state.creditor == "bank" else state.opponent.name
 
 
 # Decisions
 
 
-def _buy(state: State) -> State:
+def _buy(state: PropertyState) -> PropertyState:
     square = state.player.square
     return _end_turn(_trade(state, "buys", square, Deed(state.mover), -state.rules.price(square)))
 
 
-def _renovate(state: State) -> State:
+def _renovate(state: PropertyState) -> PropertyState:
     deed, cost = Deed(state.mover, renovated=True), state.rules.renovation_cost
     return _end_turn(_trade(state, "renovates", state.player.square, deed, -cost))
 
 
-def _sell(state: State, square: int) -> State:
+def _sell(state: PropertyState, square: int) -> PropertyState:
     return _collect(_trade(state, "sells", square, Deed(), state.rules.sale_value(square)))
 
 
-def _trade(state: State, verb: str, square: int, deed: Deed, gain: int) -> State:
+def _trade(state: PropertyState, verb: str, square: int, deed: Deed, gain: int) -> PropertyState:
     state = state.paid(state.mover, gain)._replace(board=with_deed(state.board, square, deed))
     return state.told(f"{state.player.name} {verb} {NAMES[square]} for {abs(gain):,}.")
 
 
-def _pass(state: State) -> State:
+def _pass(state: PropertyState) -> PropertyState:
     name, square = state.player.name, state.player.square
     return _end_turn(state.told(f"{name} does not {state.phase} {NAMES[square]}."))
 
 
-def _offer(state: State) -> State:
+def _offer(state: PropertyState) -> PropertyState:
     state = state._replace(phase="settle", last_offer=state.turn)
     return state.told(f"{state.player.name} offers to settle on net worth.")
 
 
-def _accept(state: State) -> State:
+def _accept(state: PropertyState) -> PropertyState:
     return _finish(state.told(f"{state.opponent.name} accepts."), endings.by_settlement(state))
 
 
-def _decline(state: State) -> State:
+def _decline(state: PropertyState) -> PropertyState:
     return state.told(f"{state.opponent.name} declines.")._replace(phase="roll")
 
 
 # The end of a turn
 
 
-def _end_turn(state: State) -> State:
+def _end_turn(state: PropertyState) -> PropertyState:
     state = state._replace(debt=0, creditor="bank")
     if ending := endings.on_balances(state):
         return _finish(state, ending)
@@ -260,18 +260,18 @@ def _end_turn(state: State) -> State:
     return state
 
 
-def _finish(state: State, ending: Ending) -> State:
+def _finish(state: PropertyState, ending: GameEnd) -> PropertyState:
     return state._replace(phase="over", ending=ending)
 
 
-_DRAWS: dict[str, Callable[[State, int], State]] = {
+_DRAWS: dict[str, Callable[[PropertyState, int], PropertyState]] = {
     "first": _begin,
     "move": _move,
     "luck": _try_luck,
     "bonus": _win_bonus,
     "penalty": lambda state, amount: _owe(state, amount, "bank"),
 }
-_MOVES: dict[str, Callable[[State], State]] = {
+_MOVES: dict[str, Callable[[PropertyState], PropertyState]] = {
     "roll": lambda state: state._replace(phase="move"),
     "buy": _buy,
     "renovate": _renovate,

@@ -11,12 +11,12 @@ from parlour.core.blocks import Block, Facts, Table, Text
 from parlour.core.options import Settings
 from parlour.core.text import percent, plural
 from parlour.games.property.board import NAMES, PROPERTIES
-from parlour.games.property.outlook import LONG_GAME
+from parlour.games.property.game_length import LONG_GAME
 from parlour.games.property.rules import SETTLING_TURN
 from parlour.games.property.settings import CLASSIC, Rules, preset_name, rules_of
 
 if TYPE_CHECKING:
-    from parlour.games.property.lookahead.census import Census
+    from parlour.games.property.solver.census import Census
 
 EVENING = 200
 """The turns of the longest game that most people would sit through."""
@@ -53,7 +53,7 @@ class PropertySimulator(Simulator):
 
 
 def _find(rules: Rules, games: int, seed: int, progress: Progress) -> Findings:
-    from parlour.games.property.lookahead.census import take_census
+    from parlour.games.property.solver.census import take_census
 
     census = take_census(rules, games, seed, progress)
     first = census.first_points / games

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from parlour.games.property.board import FRESH_BOARD, Board, holdings
+from parlour.games.property.board import FRESH_BOARD, Deeds, holdings
 from parlour.games.property.settings import Rules
 
 LOG_LENGTH = 40
@@ -28,7 +28,7 @@ CHANCE_PHASES = ("first", "move", "luck", "bonus", "penalty")
 DECISIONS = ("buy", "renovate", "sell")
 
 
-class Player(NamedTuple):
+class Landlord(NamedTuple):
     """A player, and how often three things have happened to them."""
 
     name: str
@@ -40,7 +40,7 @@ class Player(NamedTuple):
     times_charged: int = 0
 
 
-class Ending(NamedTuple):
+class GameEnd(NamedTuple):
     """Who won, or None for a tie; by what cause; and a sentence that says so."""
 
     winner: int | None
@@ -51,7 +51,7 @@ class Ending(NamedTuple):
 class Position(NamedTuple):
     """All that bears on the rest of a game. Each pair is by seat."""
 
-    board: Board
+    board: Deeds
     cash: tuple[int, ...]
     square: tuple[int, ...]
     jailed: tuple[bool, ...]
@@ -62,10 +62,10 @@ class Position(NamedTuple):
     turn: int = 1
 
 
-class State(NamedTuple):
+class PropertyState(NamedTuple):
     rules: Rules
-    players: tuple[Player, ...]
-    board: Board = FRESH_BOARD
+    players: tuple[Landlord, ...]
+    board: Deeds = FRESH_BOARD
     phase: Phase = "first"
     mover: int = 0
     """The seat whose turn it is."""
@@ -77,18 +77,18 @@ class State(NamedTuple):
     creditor: Creditor = "bank"
     last_offer: int = 0
     """The turn of the latest offer to settle, or 0."""
-    ending: Ending | None = None
+    ending: GameEnd | None = None
     log: tuple[str, ...] = ()
     logged: int = 0
     decided: tuple[Position | None, ...] = (None, None)
     """Where each seat's latest decision left the game. Luck is measured from there."""
 
     @property
-    def player(self) -> Player:
+    def player(self) -> Landlord:
         return self.players[self.mover]
 
     @property
-    def opponent(self) -> Player:
+    def opponent(self) -> Landlord:
         return self.players[1 - self.mover]
 
     @property
@@ -99,16 +99,16 @@ class State(NamedTuple):
             self.board, *pairs, self.mover, self.phase, self.debt, self.creditor, self.turn
         )
 
-    def with_player(self, seat: int, player: Player) -> "State":
+    def with_player(self, seat: int, player: Landlord) -> "PropertyState":
         one, two = self.players
         return self._replace(players=(one, player) if seat else (player, two))
 
-    def paid(self, seat: int, amount: int) -> "State":
+    def paid(self, seat: int, amount: int) -> "PropertyState":
         """The state with this much added to a seat's cash."""
         player = self.players[seat]
         return self.with_player(seat, player._replace(cash=player.cash + amount))
 
-    def told(self, line: str) -> "State":
+    def told(self, line: str) -> "PropertyState":
         """The state with one more line in its log."""
         return self._replace(log=(*self.log[1 - LOG_LENGTH :], line), logged=self.logged + 1)
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from parlour.core.errors import IllegalMove, MalformedMove
 from parlour.core.text import listed, quoted, tidy, whole_number
-from parlour.games.property.board import NAMES, PROPERTIES, SIZE, Board, board_key
+from parlour.games.property.board import NAMES, PROPERTIES, SIZE, Deeds, board_key
 from parlour.games.property.rules import actor, legal_moves
 from parlour.games.property.settings import Rules
-from parlour.games.property.state import Ending, Phase, Player, Position, State
+from parlour.games.property.state import GameEnd, Landlord, Phase, Position, PropertyState
 
 
-class Square(NamedTuple):
+class Lot(NamedTuple):
     """A square as it stands. The Electric Company's `rent` is for each pip of the roll."""
 
     number: int
@@ -22,16 +22,16 @@ class Square(NamedTuple):
     renovated: bool
 
 
-class View(NamedTuple):
+class PropertyView(NamedTuple):
     """The game from one seat. Nothing is hidden but the dice to come."""
 
     seat: int
     phase: Phase
     moves: tuple[str, ...]
     """The legal moves, apart from `resign`. Empty unless this seat must act."""
-    players: tuple[Player, ...]
+    players: tuple[Landlord, ...]
     net_worth: tuple[int, ...]
-    squares: tuple[Square, ...]
+    squares: tuple[Lot, ...]
     key: str
     debt: int
     turn: int
@@ -41,30 +41,30 @@ class View(NamedTuple):
     rules: Rules
     log: tuple[str, ...]
     logged: int
-    ending: Ending | None
+    ending: GameEnd | None
     position: Position
     decided: Position | None
     """Where this seat's latest decision left the game."""
 
     @property
-    def me(self) -> Player:
+    def me(self) -> Landlord:
         return self.players[self.seat]
 
     @property
-    def opponent(self) -> Player:
+    def opponent(self) -> Landlord:
         return self.players[1 - self.seat]
 
     @property
-    def here(self) -> Square:
+    def here(self) -> Lot:
         """The square that this seat stands on."""
         return self.squares[self.me.square]
 
-    def owned(self, seat: int) -> tuple[Square, ...]:
+    def owned(self, seat: int) -> tuple[Lot, ...]:
         return tuple(square for square in self.squares if square.owner == seat)
 
 
-def view_of(state: State, seat: int) -> View:
-    return View(
+def view_of(state: PropertyState, seat: int) -> PropertyView:
+    return PropertyView(
         seat=seat,
         phase=state.phase,
         moves=legal_moves(state) if actor(state) == seat else (),
@@ -87,9 +87,9 @@ def view_of(state: State, seat: int) -> View:
 
 
 @functools.lru_cache(maxsize=256)
-def _squares(rules: Rules, board: Board) -> tuple[Square, ...]:
+def _squares(rules: Rules, board: Deeds) -> tuple[Lot, ...]:
     return tuple(
-        Square(number, NAMES[number], rules.price(number), rules.rent(number, deed), *deed)
+        Lot(number, NAMES[number], rules.price(number), rules.rent(number, deed), *deed)
         for number, deed in enumerate(board)
     )
 
@@ -109,7 +109,7 @@ _SHORT_FORMS = {
 }
 
 
-def parse(view: View, text: str) -> str:
+def parse(view: PropertyView, text: str) -> str:
     """The legal move that the text means: its word, its letter, yes or no, or a square to sell."""
     typed = tidy(text)
     if not view.moves:
@@ -129,7 +129,7 @@ def parse(view: View, text: str) -> str:
     raise MalformedMove(f"{quoted(text)} is not a move. {advice}" if typed else advice)
 
 
-def _parse_sale(view: View, typed: str) -> str:
+def _parse_sale(view: PropertyView, typed: str) -> str:
     advice = f"Type {listed(view.moves, 'or')}."
     square = _named_square(typed.removeprefix("sell").removeprefix("s").strip())
     if square is None:

@@ -19,13 +19,13 @@ from parlour.play import warmup
 from parlour.tui import palette
 from parlour.tui.background import in_thread, spawn
 from parlour.tui.commands import Action, Command, key_name
-from parlour.tui.pages.page import TICK_SECONDS, Page, spinning
+from parlour.tui.pages.page import TICK_SECONDS, BasePage, spinning
 from parlour.tui.widgets.basics import Field, Label, Row, Rows, Scroller, menu_row
 
 T = TypeVar("T")
 
 
-class Dialog(Page):
+class Dialog(BasePage):
     """A box over the page beneath. A click outside closes it, unless it ends a double click."""
 
     def compose(self) -> ComposeResult:

@@ -27,7 +27,7 @@ from parlour.tui.background import Latest
 from parlour.tui.commands import Action, Command
 from parlour.tui.draft import Draft
 from parlour.tui.pages.dialogs import Ask, Menu
-from parlour.tui.pages.page import Page
+from parlour.tui.pages.page import BasePage
 from parlour.tui.pages.reading import manual
 from parlour.tui.widgets.basics import GAP, Label, Row, Rows, menu_row
 
@@ -43,7 +43,7 @@ class _Item(NamedTuple):
     option: Option | None = None
 
 
-class FormPage(Page):
+class FormPage(BasePage):
     def __init__(self, game: AnyGame) -> None:
         super().__init__(f"A new game of {game.title}")
         self.draft = Draft(game)

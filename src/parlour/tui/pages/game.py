@@ -16,7 +16,7 @@ from parlour.tui.background import Latest
 from parlour.tui.commands import Action, Command
 from parlour.tui.driver import Driver
 from parlour.tui.pages.game_menus import GameMenus
-from parlour.tui.pages.page import TICK_SECONDS, Page, spinning
+from parlour.tui.pages.page import TICK_SECONDS, BasePage, spinning
 from parlour.tui.playback import Playback
 from parlour.tui.widgets import cells, ring
 from parlour.tui.widgets.basics import Field
@@ -33,7 +33,7 @@ _STEERING = "Move with the arrows or hjkl, or use the mouse."
 _MOUSE = "Click to open or chord. Right-click or Ctrl-click to flag. Shift and an arrow leaps."
 
 
-class GamePage(Page):
+class GamePage(BasePage):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session

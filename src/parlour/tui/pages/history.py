@@ -9,11 +9,11 @@ from textual.widget import Widget
 from parlour.core.errors import StoreError
 from parlour.play import reports
 from parlour.play.session import Session
-from parlour.play.store import Entry
+from parlour.play.store import HistoryEntry
 from parlour.tui import palette
 from parlour.tui.commands import Command
 from parlour.tui.pages.dialogs import Waiting, confirm
-from parlour.tui.pages.page import Page
+from parlour.tui.pages.page import BasePage
 from parlour.tui.pages.review import open_review
 from parlour.tui.widgets.basics import Label, Row, Rows
 
@@ -21,12 +21,12 @@ _BATCH = 100
 _GAP = "  "
 
 
-class HistoryPage(Page):
+class HistoryPage(BasePage):
     def __init__(self) -> None:
         super().__init__("History")
         self._top = Label("columns")
         self._rows = Rows()
-        self._entries: list[Entry] = []
+        self._entries: list[HistoryEntry] = []
         self._limit = _BATCH
 
     def body(self) -> Iterable[Widget]:

@@ -17,7 +17,7 @@ from parlour.tui.commands import Command
 from parlour.tui.pages.dialogs import Ask, Waiting
 from parlour.tui.pages.form import FormPage
 from parlour.tui.pages.history import HistoryPage
-from parlour.tui.pages.page import Page
+from parlour.tui.pages.page import BasePage
 from parlour.tui.pages.reading import ReadingPage
 from parlour.tui.widgets.basics import GAP, Label, Row, Rows, menu_row
 from parlour.tui.widgets.blocks import draw
@@ -34,7 +34,7 @@ _SHORTCUTS = "123456789"
 _row = partial(menu_row, width=15)
 
 
-class HomePage(Page):
+class HomePage(BasePage):
     def __init__(self) -> None:
         super().__init__()
         self._banner = Label("banner")
@@ -90,10 +90,10 @@ class HomePage(Page):
         yield _row("h", "History", "Resume or review an earlier game", history)
         yield _row("s", "Statistics", "Your results beside the coach's", self._count_results)
 
-    def _open(self, make: Callable[[], Page]) -> None:
+    def _open(self, make: Callable[[], BasePage]) -> None:
         self.app.push_screen(make())
 
-    def _play(self, puzzle: share.Puzzle) -> None:
+    def _play(self, puzzle: share.SharedPuzzle) -> None:
         self.parlour.play(partial(Session.new, *puzzle, self.parlour.store))
 
     def _ask_code(self) -> None:

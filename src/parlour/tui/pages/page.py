@@ -32,7 +32,7 @@ def spinning(words: str) -> Text:
     return Text.assemble((f"{frame} ", palette.KEY), words)
 
 
-class Page(Screen[None]):
+class BasePage(Screen[None]):
     """A subclass gives its `body` and its `commands`, and draws itself in `redraw`."""
 
     AUTO_FOCUS = ""
@@ -124,7 +124,7 @@ class Page(Screen[None]):
         """Go back to the page beneath, or home if there is none."""
         if not self.is_active:
             return
-        if isinstance(self.app.screen_stack[-2], Page):
+        if isinstance(self.app.screen_stack[-2], BasePage):
             self.app.pop_screen()
         else:
             self.parlour.go_home()

@@ -9,11 +9,11 @@ from textual.widget import Widget
 from parlour.core.game import AnyGame
 from parlour.tui import palette
 from parlour.tui.commands import Command
-from parlour.tui.pages.page import Page
+from parlour.tui.pages.page import BasePage
 from parlour.tui.widgets.basics import Scroller
 
 
-class ReadingPage(Page):
+class ReadingPage(BasePage):
     def __init__(self, heading: str, parts: Iterable[RenderableType]) -> None:
         super().__init__(heading)
         self._text = Scroller()

@@ -16,7 +16,7 @@ from parlour.tui import palette
 from parlour.tui.background import Latest
 from parlour.tui.commands import Command
 from parlour.tui.pages.dialogs import Waiting
-from parlour.tui.pages.page import Page
+from parlour.tui.pages.page import BasePage
 from parlour.tui.widgets.basics import Line, Scroller
 from parlour.tui.widgets.blocks import draw
 from parlour.tui.widgets.grid import squares_in
@@ -37,7 +37,7 @@ def open_review(app: App[None], load: Callable[[], Session]) -> None:
     app.push_screen(Waiting("Reviewing", judge, lambda found: app.push_screen(ReviewPage(*found))))
 
 
-class ReviewPage(Page):
+class ReviewPage(BasePage):
     """`number` is the move on show, from 1, or 0 for the summary."""
 
     def __init__(self, session: Session, found: Review) -> None:

@@ -28,7 +28,7 @@ _NOTES_FRAME = 4
 """The columns taken by the notes' edge, padding and scroll bar."""
 
 
-class Plan(NamedTuple):
+class Arrangement(NamedTuple):
     """A CSS grid that the board, the other blocks and the notes fill in that order."""
 
     columns: str
@@ -98,16 +98,16 @@ class Stage(Widget):
             self._ring.show(ring)
             plan = _around_ring(ring_height(ring, room.width), bool(said))
         elif _suits_a_column(self._blocks) and room.width >= _LIST_WIDTH + _NOTES_WIDTH:
-            plan = Plan(f"{max(_LIST_WIDTH, room.width // 2)} 1fr", "1fr")
+            plan = Arrangement(f"{max(_LIST_WIDTH, room.width // 2)} 1fr", "1fr")
             notes = said or [*self._notes.filler]
         else:
             height = min(room.height // 3, self._height_of(said, room.width - _NOTES_FRAME))
-            plan = Plan("1fr", f"1fr {height}" if said else "1fr")
+            plan = Arrangement("1fr", f"1fr {height}" if said else "1fr")
         self._follow(plan)
         self._show_blocks(bool(grid), room.width)
         self._show_notes(notes)
 
-    def _place_grid(self, grid: Grid, room: Size) -> Plan:
+    def _place_grid(self, grid: Grid, room: Size) -> Arrangement:
         roomy = natural_size(grid, cells.WIDE).width + _FACTS_WIDTH <= room.width
         cell_width = cells.WIDE if roomy else cells.NARROW
         self.board.show(grid, cell_width)
@@ -115,14 +115,14 @@ class Stage(Widget):
         if width + 1 + _NOTES_WIDTH <= room.width:
             facts = len(list(figures([*self._blocks, *self.board.facts()]))) + 1
             rows = "2fr 1fr" if first(blocks.Text, self._blocks) else f"{facts} 1fr"
-            return Plan(f"{width + 1} 1fr", rows, board_rows=2)
+            return Arrangement(f"{width + 1} 1fr", rows, board_rows=2)
         # Where even the board is cramped, it gets all the room.
         side = _FACTS_WIDTH if room.width >= 3 * _FACTS_WIDTH else 0
         below = _NOTES_HEIGHT if room.height >= 3 * _NOTES_HEIGHT else 0
         across, down = min(width + 1, room.width - side), min(height, room.height - below)
-        return Plan(f"{across} 1fr", f"{down} 1fr", notes_columns=2)
+        return Arrangement(f"{across} 1fr", f"{down} 1fr", notes_columns=2)
 
-    def _follow(self, plan: Plan) -> None:
+    def _follow(self, plan: Arrangement) -> None:
         if self._is_new(self._floor, plan):
             self._floor.set_styles(
                 f"grid-size: {len(plan.columns.split())};"
@@ -171,10 +171,10 @@ class Stage(Widget):
         return changed
 
 
-def _around_ring(height: int, with_notes: bool) -> Plan:
+def _around_ring(height: int, with_notes: bool) -> Arrangement:
     if with_notes:
-        return Plan("1fr 1fr", f"{height} 1fr", board_columns=2)
-    return Plan("1fr", f"{height} 1fr")
+        return Arrangement("1fr 1fr", f"{height} 1fr", board_columns=2)
+    return Arrangement("1fr", f"{height} 1fr")
 
 
 def _suits_a_column(shown: Sequence[Block]) -> bool:

@@ -15,15 +15,15 @@ from parlour.core.options import Value
 from parlour.core.text import quoted
 from parlour.play import share, warmup
 from parlour.web import forms
+from parlour.web.callers import Caller
 from parlour.web.forms import Answers, Body, FormField
-from parlour.web.house import Caller
 from parlour.web.refusals import Refusal
-from parlour.web.routes.topic import topic
+from parlour.web.routes.router import api_router
 from parlour.web.state import Blocks
 
 LONGEST_POSITION = 200_000
 
-router = topic("games")
+router = api_router("games")
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Finding:
     blocks: Blocks
 
 
-class Position(Answers):
+class PositionForm(Answers):
     text: str = Field("", max_length=LONGEST_POSITION)
 
 
@@ -107,13 +107,13 @@ NamedGame = Annotated[AnyGame, Depends(_named)]
 async def site(caller: Caller) -> Site:
     """Every game, with its options and its manual."""
     cards = tuple(map(_card, catalog.games()))
-    return Site(cards, share.daily().game.id, bool(caller.name), caller.house.address)
+    return Site(cards, share.daily().game.id, bool(caller.name), caller.server_state.address)
 
 
 @router.post("/games/{game}/preview")
 async def preview(caller: Caller, game: NamedGame, answers: Answers) -> Preview:
     """Check a form, and fill in what it leaves unset."""
-    return await caller.lanes.moves.run(
+    return await caller.queues.moves.run(
         caller.name, game.id, lambda: _preview(game, _given(game, answers))
     )
 
@@ -139,7 +139,7 @@ async def caution(caller: Caller, game: NamedGame, answers: Answers) -> Remark:
         settings = game.configure(_given(game, answers))
         return Remark(game.simulator().caution(settings) if game.simulates else "")
 
-    return await caller.lanes.coach.run(caller.name, game.id, simulate)
+    return await caller.queues.coach.run(caller.name, game.id, simulate)
 
 
 @router.get("/games/{game}/delay")
@@ -150,7 +150,7 @@ async def delay(game: NamedGame) -> Remark:
 
 
 @router.post("/games/{game}/analysis")
-async def analyse(caller: Caller, game: NamedGame, position: Position) -> Finding:
+async def analyse(caller: Caller, game: NamedGame, position: PositionForm) -> Finding:
     """Analyse a position from anywhere, as `parlour solve` does."""
     query = game.query
     if not query:
@@ -162,7 +162,7 @@ async def analyse(caller: Caller, game: NamedGame, position: Position) -> Findin
         report = game.analyst().solve(position.text, given)
         return Finding(report.answer, report.blocks)
 
-    return await caller.lanes.study.run(caller.name, game.id, solve)
+    return await caller.queues.study.run(caller.name, game.id, solve)
 
 
 @router.post("/text")

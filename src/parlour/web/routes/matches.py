@@ -13,16 +13,16 @@ from parlour.play import share
 from parlour.play.session import SEED, Session
 from parlour.play.store import Store
 from parlour.web import forms, glances, pace
+from parlour.web.callers import Caller
 from parlour.web.forms import Answers, Body, Words
-from parlour.web.house import Caller
-from parlour.web.lanes import Lane
 from parlour.web.routes.games import Remark
-from parlour.web.routes.topic import topic
+from parlour.web.routes.router import api_router
 from parlour.web.state import State, state_of
+from parlour.web.threads import WorkQueue
 
 LONGEST_MOVE = 2000
 
-router = topic("matches", "/matches")
+router = api_router("matches", "/matches")
 
 Key = Annotated[str, Path(description="The `key` of the game's state.", examples=["1"])]
 
@@ -75,8 +75,8 @@ async def look(caller: Caller, key: Key) -> State:
         session.refresh()
         session.warm_up()
 
-    caller.house.tables.close_if_away(caller.name, key)
-    return await _act(caller, key, caller.lanes.moves, catch_up)
+    caller.server_state.open_games.close_if_away(caller.name, key)
+    return await _act(caller, key, caller.queues.moves, catch_up)
 
 
 @router.post("/{key}/moves")
@@ -92,7 +92,7 @@ async def move(caller: Caller, key: Key, request: Move) -> State:
     if pace.is_quick(session) and request.revision == session.revision:
         return pace.timed(session, submit)
     job = partial(pace.timed, session, submit)
-    return await caller.lanes.moves.run(caller.name, session.game.id, job)
+    return await caller.queues.moves.run(caller.name, session.game.id, job)
 
 
 @router.post("/{key}/undo")
@@ -103,13 +103,13 @@ async def undo(caller: Caller, key: Key, request: Change) -> State:
         _catch_up_to(session, request.revision)
         session.undo(request.revision)
 
-    return await _act(caller, key, caller.lanes.moves, take_back)
+    return await _act(caller, key, caller.queues.moves, take_back)
 
 
 @router.post("/{key}/think")
 async def think(caller: Caller, key: Key) -> State:
     """Have the computer make one move that it owes, or the coach one comment."""
-    return await _act(caller, key, caller.lanes.coach, Session.think)
+    return await _act(caller, key, caller.queues.coach, Session.think)
 
 
 @router.post("/{key}/hint")
@@ -121,20 +121,20 @@ async def hint(caller: Caller, key: Key) -> State:
         match, suggestion = session.match, session.hint().move
         return state_of(key, session, suggestion if session.match is match else "")
 
-    return await caller.lanes.coach.run(caller.name, session.game.id, advise)
+    return await caller.queues.coach.run(caller.name, session.game.id, advise)
 
 
 @router.post("/{key}/odds")
 async def odds(caller: Caller, key: Key) -> State:
     """Lay each square's risk over the board, or take it off."""
-    return await _act(caller, key, caller.lanes.coach, Session.toggle_odds)
+    return await _act(caller, key, caller.queues.coach, Session.toggle_odds)
 
 
 @router.get("/{key}/glance")
 async def glance(caller: Caller, key: Key) -> Remark:
     """A few words that do not count as help, such as how many secrets remain."""
     session = await caller.game(key)
-    return await caller.lanes.coach.run(
+    return await caller.queues.coach.run(
         caller.name, session.game.id, lambda: Remark(glances.take(session))
     )
 
@@ -165,17 +165,19 @@ def _catch_up_to(session: Session, revision: int) -> None:
         session.refresh()
 
 
-async def _act(caller: Caller, key: str, lane: Lane, action: Callable[[Session], None]) -> State:
+async def _act(
+    caller: Caller, key: str, queue: WorkQueue, action: Callable[[Session], None]
+) -> State:
     session = await caller.game(key)
 
     def job() -> State:
         action(session)
         return state_of(key, session)
 
-    return await lane.run(caller.name, session.game.id, job)
+    return await queue.run(caller.name, session.game.id, job)
 
 
 async def _seat(caller: Caller, game: str, begin: Callable[[], Session]) -> State:
-    session = await caller.lanes.moves.run(caller.name, game, begin)
-    key = caller.house.tables.add(caller.name, session)
-    return await _act(caller, key, caller.lanes.moves, Session.warm_up)
+    session = await caller.queues.moves.run(caller.name, game, begin)
+    key = caller.server_state.open_games.add(caller.name, session)
+    return await _act(caller, key, caller.queues.moves, Session.warm_up)

@@ -15,11 +15,11 @@ from parlour.core.text import percent
 from parlour.play import reports, stats, transfer
 from parlour.play import review as reviews
 from parlour.play.session import Session
-from parlour.play.store import Entry
-from parlour.web.house import Caller
+from parlour.play.store import HistoryEntry
+from parlour.web.callers import Caller
 from parlour.web.refusals import Refusal
 from parlour.web.routes.matches import Key
-from parlour.web.routes.topic import topic
+from parlour.web.routes.router import api_router
 from parlour.web.state import Blocks, exports_of
 
 LONGEST_PAGE = 100
@@ -29,14 +29,14 @@ REVIEW_SECONDS = 60
 
 _TRENDS = 6
 
-router = topic("records")
+router = api_router("records")
 
 
 @dataclass(frozen=True)
 class HistoryLine:
     """A saved game, with its kind and its time of play in words."""
 
-    entry: Entry
+    entry: HistoryEntry
     kind: str
     time: str
 
@@ -90,13 +90,13 @@ async def history(
             for e in caller.store.history(limit, offset=offset, game=game, unfinished=unfinished)
         ]
 
-    return await caller.lanes.moves.run(caller.name, "", read)
+    return await caller.queues.moves.run(caller.name, "", read)
 
 
 @router.get("/stats")
 async def statistics(caller: Caller, game: str = "") -> Page:
     """Your results beside the coach's. No blocks if no game has been finished."""
-    found = await caller.lanes.study.run(caller.name, "", lambda: stats.stats(caller.store, game))
+    found = await caller.queues.study.run(caller.name, "", lambda: stats.stats(caller.store, game))
     if not found:
         return Page(())
     played, wins = sum(kind.played for kind in found), sum(kind.wins for kind in found)
@@ -108,15 +108,15 @@ async def statistics(caller: Caller, game: str = "") -> Page:
 async def delete(caller: Caller, key: Key) -> None:
     """Delete a game for good."""
     if number := (await caller.game(key)).id:
-        await caller.lanes.moves.run(caller.name, "", lambda: caller.store.delete(number))
-    caller.house.tables.close(caller.name, key)
+        await caller.queues.moves.run(caller.name, "", lambda: caller.store.delete(number))
+    caller.server_state.open_games.close(caller.name, key)
 
 
 @router.post("/matches/{key}/review")
 async def review(caller: Caller, key: Key) -> ReviewPage:
     """Judge every move. For a game that is not over, this counts as help."""
     session = await caller.game(key)
-    return await caller.lanes.study.run(caller.name, session.game.id, lambda: _review(session))
+    return await caller.queues.study.run(caller.name, session.game.id, lambda: _review(session))
 
 
 @router.get("/matches/{key}/positions/{place}")
@@ -132,7 +132,7 @@ async def position(caller: Caller, key: Key, place: int, after: bool = False) ->
         end = next((later for later in places if later > place), len(events))
         return Page(reviews.position(session, end if after else place).blocks)
 
-    return await caller.lanes.coach.run(caller.name, session.game.id, rewind)
+    return await caller.queues.coach.run(caller.name, session.game.id, rewind)
 
 
 @router.get(
@@ -149,7 +149,7 @@ async def export(caller: Caller, key: Key, name: str) -> Response:
             raise IllegalMove("That file would give the secret away. Finish the game first.")
         return transfer.export(session, name)
 
-    data = await caller.lanes.moves.run(caller.name, session.game.id, write)
+    data = await caller.queues.moves.run(caller.name, session.game.id, write)
     return Response(data, media_type="application/octet-stream")
 
 

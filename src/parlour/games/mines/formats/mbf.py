@@ -7,7 +7,7 @@ from parlour.core.options import Settings
 from parlour.core.text import plural
 from parlour.games.mines.board import MINE, Shape, showing
 from parlour.games.mines.settings import set_board
-from parlour.games.mines.view import View
+from parlour.games.mines.view import MinesView
 
 _HEADER = struct.Struct(">BBH")
 _PLACE = struct.Struct("BB")
@@ -36,7 +36,7 @@ def read(data: bytes) -> Settings:
     return set_board(shape, mines)
 
 
-def write(view: View) -> bytes:
+def write(view: MinesView) -> bytes:
     """The board of a finished game."""
     if view.layout is None:
         raise ParlourError(

@@ -15,7 +15,7 @@ from parlour.core.files import MEGABYTE
 from parlour.core.squares import row_name
 from parlour.core.text import plural, quoted
 from parlour.games.mines.board import CLOSED, FLAG, MAX_SIDE, MINE, NUMBERS
-from parlour.games.mines.view import View
+from parlour.games.mines.view import MinesView
 
 _MOST_LINES = 2000
 _HIDDEN = "H"
@@ -49,14 +49,14 @@ class _Line(NamedTuple):
         return BadFile(f"Line {self.number:,} {cause}")
 
 
-class Position(NamedTuple):
+class BoardText(NamedTuple):
     """A board in the engine's characters, and its total of mines if the text gives one."""
 
     rows: tuple[str, ...]
     mines: int | None
 
 
-def read(text: str) -> Position:
+def read(text: str) -> BoardText:
     """The position in a text, or BadFile naming the line and the cause."""
     if len(text) > MEGABYTE:
         raise BadFile("The position is over the limit of 1 MB.")
@@ -70,10 +70,10 @@ def read(text: str) -> Position:
     if size is None:
         rows = _settle_question_marks(rows)
     table = str.maketrans(_SQUARES)
-    return Position(tuple(row.text.translate(table) for row in rows), _only_total(lines))
+    return BoardText(tuple(row.text.translate(table) for row in rows), _only_total(lines))
 
 
-def write(view: View) -> bytes:
+def write(view: MinesView) -> bytes:
     """A view as a `.mine` file."""
     rows = [row.replace(CLOSED, _HIDDEN) for row in view.rows]
     return "\n".join([f"{view.width}x{view.height}x{view.mines}", *rows, ""]).encode()

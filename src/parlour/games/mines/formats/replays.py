@@ -15,7 +15,7 @@ from parlour.core.options import Settings, check_values
 from parlour.core.text import listed, quoted
 from parlour.games.mines import dealing, moves, rules
 from parlour.games.mines.board import CLOSED, FLAG, NUMBERS, Shape
-from parlour.games.mines.rules import PLAYER, State
+from parlour.games.mines.rules import PLAYER, MinesState
 from parlour.games.mines.settings import OPTIONS, complete, set_board
 
 _FORMATS = ("AVF", "RMV", "MVF", "EVF")
@@ -84,7 +84,7 @@ def _events(settings: Settings, clicks: list[_Click]) -> Iterator[Event]:
         yield Event(PLAYER, RESIGN, at)
 
 
-def _flags(state: State, click: _Click) -> str:
+def _flags(state: MinesState, click: _Click) -> str:
     """Some programs flag every mine at a win, and let a 0 sweep flags away."""
     squares = click.toggled
     if click.opened:
@@ -92,7 +92,7 @@ def _flags(state: State, click: _Click) -> str:
     return moves.spell(state.shape, moves.TOGGLE, squares) if squares else ""
 
 
-def _opening(state: State, click: _Click) -> str:
+def _opening(state: MinesState, click: _Click) -> str:
     """The click itself, as an `open` or a `chord`."""
     if not click.opened:
         return ""
@@ -100,7 +100,7 @@ def _opening(state: State, click: _Click) -> str:
     return moves.spell(state.shape, verb, [click.square])
 
 
-def _remainder(state: State, click: _Click) -> str:
+def _remainder(state: MinesState, click: _Click) -> str:
     """Whatever else the recording program opened, where its rules go further."""
     squares = [square for square in click.opened if state.cells[square] == CLOSED]
     return moves.spell(state.shape, moves.OPEN, squares) if squares else ""

@@ -7,15 +7,15 @@ and the same position always gets the same answer.
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from parlour.games.mines.solver.position import CLOSED, MINE, Analysis, Choice, Position, Rating
+from parlour.games.mines.solver.position import CLOSED, MINE, Analysis, Decision, Minefield, Rating
 from parlour.games.mines.solver.solver import Solver
 
 __all__ = [
     "CLOSED",
     "MINE",
     "Analysis",
-    "Choice",
-    "Position",
+    "Decision",
+    "Minefield",
     "Rating",
     "analyse",
     "choose",
@@ -47,13 +47,13 @@ def warm() -> None:
         solver.warm()
 
 
-def analyse(position: Position) -> Analysis:
+def analyse(position: Minefield) -> Analysis:
     """The odds and the certain squares. Raises ImpossiblePosition if no layout fits."""
     with _solver() as solver:
         return solver.analyse(position)
 
 
-def choose(position: Position, first: str = "safe") -> Choice:
+def choose(position: Minefield, first: str = "safe") -> Decision:
     """The best player's move. `first` is the rule for the first move: safe, opening or any.
 
     Raises ImpossiblePosition if no layout fits or no closed square can be safe.
@@ -62,7 +62,7 @@ def choose(position: Position, first: str = "safe") -> Choice:
         return solver.choose(position, first)
 
 
-def rate(position: Position, square: int) -> Rating:
+def rate(position: Minefield, square: int) -> Rating:
     """The worth of opening a closed square and of `choose`'s move, by one yardstick.
 
     That is the exact chance of winning in a solved endgame, the look-ahead score for any other

@@ -6,9 +6,9 @@ that every square has eight neighbours. Spot 0 is wall, and stands for "no squar
 
 from typing import Annotated
 
-from parlour.compiled import helper
 from parlour.games.mines.solver.position import CLOSED, MAX_SIDE, MINE
-from parlour.games.mines.solver.records import Bytes, Longs, Record
+from parlour.games.mines.solver.records import Bytes, Longs, Struct
+from parlour.kernels.compiler import helper
 
 SAFE = 11  # proven safe, but its number has not been seen
 WALL = 12
@@ -17,7 +17,7 @@ NEIGHBOURS = 8
 SPOTS = (MAX_SIDE + 2) ** 2 + 7
 
 
-class Board(Record):
+class Board(Struct):
     """A position with its proven squares marked. CLOSED means "not settled yet"."""
 
     width: int

@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from parlour.compiled import helper, kernel
 from parlour.games.mines.solver.board import (
     NEIGHBOURS,
     SAFE,
@@ -16,10 +15,11 @@ from parlour.games.mines.solver.board import (
     spot_of,
 )
 from parlour.games.mines.solver.position import CLOSED, MINE
-from parlour.games.mines.solver.records import Bytes, Longs, Record
+from parlour.games.mines.solver.records import Bytes, Longs, Struct
+from parlour.kernels.compiler import helper, kernel
 
 
-class Dealer(Record):
+class Dealer(Struct):
     """What each spot would show: its number, or at least MINE."""
 
     hidden: Annotated[Bytes, SPOTS]

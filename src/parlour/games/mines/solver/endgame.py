@@ -9,7 +9,6 @@ tells nothing, and is never needed while another tells something.
 import math
 from typing import Annotated
 
-from parlour.compiled import helper, kernel
 from parlour.games.mines.solver.board import SAFE
 from parlour.games.mines.solver.frontier import OUTSIDE
 from parlour.games.mines.solver.layouts import (
@@ -25,7 +24,8 @@ from parlour.games.mines.solver.layouts import (
 )
 from parlour.games.mines.solver.odds import Counter
 from parlour.games.mines.solver.position import CLOSED
-from parlour.games.mines.solver.records import Ints, Longs, Record, Shorts
+from parlour.games.mines.solver.records import Ints, Longs, Shorts, Struct
+from parlour.kernels.compiler import helper, kernel
 
 _ANY_LANE = -1
 _DEPTHS = LANE_ROOM + 1
@@ -35,7 +35,7 @@ _NODE_COST = 8  # the work of visiting a set, beyond a unit for each layout in i
 _MIXER = 0x2545F4914F6CDD1D
 
 
-class Endgame(Record):
+class Endgame(Struct):
     """The search. A set of layouts is a run of `sets`; its parts are stacked after it."""
 
     layouts: Layouts

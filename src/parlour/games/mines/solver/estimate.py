@@ -8,12 +8,12 @@ import itertools
 
 import numpy as np
 
-from parlour.compiled import kernel
 from parlour.games.mines.solver.board import spot_at
 from parlour.games.mines.solver.frontier import OUTSIDE, watch
 from parlour.games.mines.solver.odds import Counter, count, follow_clues, record
 from parlour.games.mines.solver.position import CLOSED
 from parlour.games.mines.solver.sweep import COUNTED, MAX_EDGES, TOO_HARD
+from parlour.kernels.compiler import kernel
 
 _TILE = 3  # the side of the block of squares that one window estimates
 _MARGINS = (2, 1, 0)  # how far round its tile a window reaches, in order of preference

@@ -8,12 +8,12 @@ the network blames a guess for the kind of position that offers it.
 import math
 from typing import Annotated
 
-from parlour.compiled import helper
 from parlour.games.mines.solver.board import NEIGHBOURS, NOWHERE, SPOTS, spot_at
 from parlour.games.mines.solver.frontier import OUTSIDE
 from parlour.games.mines.solver.odds import Counter, counted_odds
 from parlour.games.mines.solver.position import CLOSED
-from parlour.games.mines.solver.records import Bytes, Longs, Record, Singles
+from parlour.games.mines.solver.records import Bytes, Longs, Singles, Struct
+from parlour.kernels.compiler import helper
 
 (
     # The whole board
@@ -41,7 +41,7 @@ _PROGRESS_WORTH = 1.05
 _ALL_BUT_SURE = 1 - 1e-9
 
 
-class Describer(Record):
+class Describer(Struct):
     """The features of the latest count, and what one square's neighbours say about it."""
 
     features: Annotated[Singles, FEATURES]

@@ -11,7 +11,6 @@ from typing import Annotated
 
 import numpy as np
 
-from parlour.compiled import helper, kernel
 from parlour.games.mines.solver.board import (
     NEIGHBOURS,
     SAFE,
@@ -23,8 +22,9 @@ from parlour.games.mines.solver.board import (
 from parlour.games.mines.solver.frontier import OUTSIDE
 from parlour.games.mines.solver.odds import Counter, count, counted_odds
 from parlour.games.mines.solver.position import CLOSED, MINE
-from parlour.games.mines.solver.records import Bytes, Floats, Longs, Record
+from parlour.games.mines.solver.records import Bytes, Floats, Longs, Struct
 from parlour.games.mines.solver.sweep import COUNTED
+from parlour.kernels.compiler import helper, kernel
 
 _NEGLIGIBLE = 0.0005  # a swap less likely than this, were squares independent, is ignored
 _WORTH_COUNTING = 0.004  # and one less likely than this is not counted exactly
@@ -42,7 +42,7 @@ _SWAPPED = np.array([2, 2, 4])
 _SHAPE_COUNT, _SHAPE_SIZE, _ = _SHAPES.shape
 
 
-class Fifties(Record):
+class Fifties(Struct):
     """What 50/50s do to the worth of opening each square."""
 
     log_layouts: float

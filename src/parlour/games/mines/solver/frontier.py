@@ -7,7 +7,6 @@ own, so that one count serves every number it could show.
 
 from typing import Annotated
 
-from parlour.compiled import helper
 from parlour.games.mines.solver.board import (
     NEIGHBOURS,
     NOWHERE,
@@ -18,14 +17,15 @@ from parlour.games.mines.solver.board import (
     spot_at,
 )
 from parlour.games.mines.solver.position import CLOSED
-from parlour.games.mines.solver.records import Longs, Record
+from parlour.games.mines.solver.records import Longs, Struct
+from parlour.kernels.compiler import helper
 
 OUTSIDE = 0  # the group of the closed squares that touch no clue
 PROBE = 0  # the clue that the probe would be
 _DRAFTS = 4 * SPOTS + NEIGHBOURS  # one for each pair of neighbours at most
 
 
-class Frontier(Record):
+class Frontier(Struct):
     """Clues and groups, each numbered from 1, and which touch which."""
 
     top: int  # only the clues in this window are read; ends are exclusive

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from parlour.compiled import helper
 from parlour.games.mines.solver.board import NEIGHBOURS, SAFE, SPOTS, Board, need
 from parlour.games.mines.solver.position import CLOSED
-from parlour.games.mines.solver.records import Longs, Record, Shorts
+from parlour.games.mines.solver.records import Longs, Shorts, Struct
+from parlour.kernels.compiler import helper
 
 MAX_LAYOUTS = 20_000
 MAX_LANES = 62  # a layout is a bit for each lane
@@ -14,7 +14,7 @@ MINE_BIT = 9
 _STEPS_PER_LAYOUT = 400
 
 
-class Layouts(Record):
+class Layouts(Struct):
     """A *lane* is a square in play: first the closed ones, then safe ones that touch them."""
 
     lanes: int

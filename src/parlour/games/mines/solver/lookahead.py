@@ -8,7 +8,6 @@ what 50/50s will cost.
 import math
 from typing import Annotated
 
-from parlour.compiled import helper, kernel
 from parlour.games.mines.solver.board import (
     NEIGHBOURS,
     NOWHERE,
@@ -22,9 +21,10 @@ from parlour.games.mines.solver.fifties import Fifties, find_fifties
 from parlour.games.mines.solver.network import Network, evaluate
 from parlour.games.mines.solver.odds import Counter, prepare
 from parlour.games.mines.solver.position import CLOSED
-from parlour.games.mines.solver.records import Floats, Longs, Record, Singles
+from parlour.games.mines.solver.records import Floats, Longs, Singles, Struct
 from parlour.games.mines.solver.sweep import COUNTED, sweep_back
 from parlour.games.mines.solver.totals import join
+from parlour.kernels.compiler import helper, kernel
 
 MAX_CANDIDATES = 64
 NUMBERS = NEIGHBOURS + 1
@@ -36,7 +36,7 @@ _NEXT_MOVE_POWER = 0.35  # how much the next move counts in plain survival
 _RELIEF_POWER = 0.87  # below 1, because a later guess could still deal with the same 50/50
 
 
-class Lookahead(Record):
+class Lookahead(Struct):
     """The candidates, most promising first, and the outcomes of the guess last scored."""
 
     fifties: Fifties

@@ -14,15 +14,15 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import ArrayLike
 
-from parlour.compiled import helper
 from parlour.games.mines.solver.features import FEATURES
-from parlour.games.mines.solver.records import Record, Singles
+from parlour.games.mines.solver.records import Singles, Struct
+from parlour.kernels.compiler import helper
 
 UNITS = 32
 MEMBERS = 4
 
 
-class Network(Record):
+class Network(Struct):
     """Each member has two rectified layers and a logistic output.
 
     A member's layer is flattened row by row: a row for each input, and a last one for the bias.

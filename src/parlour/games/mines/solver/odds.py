@@ -3,7 +3,6 @@
 import math
 from typing import Annotated
 
-from parlour.compiled import helper, kernel
 from parlour.games.mines.solver.board import (
     NOWHERE,
     SAFE,
@@ -19,7 +18,7 @@ from parlour.games.mines.solver.board import (
 )
 from parlour.games.mines.solver.frontier import Frontier, gather, watch_all
 from parlour.games.mines.solver.position import CLOSED, MINE
-from parlour.games.mines.solver.records import Bytes, Floats, Record
+from parlour.games.mines.solver.records import Bytes, Floats, Struct
 from parlour.games.mines.solver.sweep import (
     BAD_CLUE,
     BAD_TOTAL,
@@ -31,9 +30,10 @@ from parlour.games.mines.solver.sweep import (
     sweep_forward,
 )
 from parlour.games.mines.solver.totals import Totals, join, measure
+from parlour.kernels.compiler import helper, kernel
 
 
-class Counter(Record):
+class Counter(Struct):
     """A board and all that is needed to count its layouts."""
 
     board: Board

@@ -14,7 +14,7 @@ Reason = Literal["opening", "safe", "endgame", "fifty", "lookahead", "safest"]
 
 
 @dataclass(frozen=True)
-class Position:
+class Minefield:
     """What a player sees. A cell is 0 to 8, CLOSED, or a MINE that counts towards `mines`."""
 
     width: int
@@ -44,7 +44,7 @@ class Analysis:
 
 
 @dataclass(frozen=True)
-class Choice:
+class Decision:
     """The square to open and why. `win_chance` is known only in an endgame solved exactly."""
 
     move: int

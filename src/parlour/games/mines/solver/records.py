@@ -1,11 +1,11 @@
 """Working memory for the kernels: records that reach them as one pointer, as in C.
 
-A subclass of `Record` annotates its fields: `int`, `float`, another record, or
+A subclass of `Struct` annotates its fields: `int`, `float`, another record, or
 `Annotated[array type, *shape]`. Python sees NumPy arrays. A kernel sees bare memory at fixed
 offsets, which it can only index, so nothing is unpacked or reference-counted in a call. Every
 array has room for the largest board; pages that a small board never touches cost nothing.
 
-Kernels depend on these layouts, so `parlour.compiled` keys its cache on this file too.
+Kernels depend on these layouts, so `parlour.kernels.compiler` keys its cache on this file too.
 """
 
 import operator
@@ -26,7 +26,7 @@ Singles = NDArray[np.float32]
 Floats = NDArray[np.float64]
 
 
-class Record:
+class Struct:
     """A block of zeroed memory with named fields. Python may read numbers but not set them."""
 
     def __init__(self, memory: NDArray[np.void] | None = None) -> None:
@@ -37,7 +37,7 @@ class Record:
         for name, hint in _hints(layout).items():
             if get_origin(hint) is Annotated:
                 setattr(self, name, self._memory[name])
-            elif issubclass(hint, Record):
+            elif issubclass(hint, Struct):
                 setattr(self, name, hint(self._memory[name]))
 
     if not TYPE_CHECKING:
@@ -59,7 +59,7 @@ def _dtype(hint: Any) -> np.dtype[Any]:
         array, *shape = get_args(hint)
         (element,) = get_args(get_args(array)[-1])
         return np.dtype((element, tuple(shape)))
-    if issubclass(hint, Record):
+    if issubclass(hint, Struct):
         return np.dtype([(name, _dtype(field)) for name, field in _hints(hint).items()], align=True)
     return np.dtype(np.int64 if hint is int else np.float64)
 
@@ -75,7 +75,7 @@ class _RecordType(types.Type):  # type: ignore[misc]
         hint = _hints(self.layout)[name]
         if get_origin(hint) is Annotated:
             return _TableType(from_dtype(_dtype(hint).base), _dtype(hint).shape[1:])
-        return _RecordType(hint) if issubclass(hint, Record) else from_dtype(_dtype(hint))
+        return _RecordType(hint) if issubclass(hint, Struct) else from_dtype(_dtype(hint))
 
     def address(self, builder: Any, record: Any, name: str) -> Any:
         fields: Any = _dtype(self.layout).fields

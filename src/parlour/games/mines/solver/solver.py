@@ -16,8 +16,8 @@ from parlour.games.mines.solver.position import (
     CLOSED,
     MINE,
     Analysis,
-    Choice,
-    Position,
+    Decision,
+    Minefield,
     Rating,
     Reason,
     check_size,
@@ -49,17 +49,17 @@ class Solver:
         self.lookahead = lookahead.Lookahead()
         self.dealer = dealer.Dealer()
         self.board = self.counter.board
-        self._early_moves: dict[Position, int] = {}
+        self._early_moves: dict[Minefield, int] = {}
         self._width = 0
         set_weights(self.lookahead.network, trained_weights())
 
     def warm(self) -> None:
         """Call each kernel: a game with an endgame, a guess among 50/50s, and an estimate."""
         self.play(2, 2, [3], 0)
-        self.rate(Position(2, 20, 8, bytes([1, 1] + [CLOSED] * 38)), 39)
+        self.rate(Minefield(2, 20, 8, bytes([1, 1] + [CLOSED] * 38)), 39)
         estimate(self.counter)
 
-    def analyse(self, position: Position) -> Analysis:
+    def analyse(self, position: Minefield) -> Analysis:
         """Load a position, and find its odds and its certain squares."""
         self._width = position.width
         cells = np.frombuffer(position.cells, np.int8)
@@ -79,17 +79,17 @@ class Solver:
         mined = ((chances == 1) & (cells != MINE)).nonzero()[0].tolist()
         return Analysis(chances, tuple(safe), tuple(mined), status == COUNTED)
 
-    def choose(self, position: Position, first: str) -> Choice:
+    def choose(self, position: Minefield, first: str) -> Decision:
         """The best player's move."""
         analysis = self.analyse(position)
         if not (analysis.odds < 1).any():
             raise ImpossiblePosition("No closed square can be safe, so there is no move to make.")
         if position.cells.count(CLOSED) == len(position.cells):
-            return Choice(first_square(position, first), analysis, None, "opening")
+            return Decision(first_square(position, first), analysis, None, "opening")
         if analysis.safe:
-            return Choice(analysis.safe[0], analysis, self.win_chance(analysis), "safe")
+            return Decision(analysis.safe[0], analysis, self.win_chance(analysis), "safe")
         square, worth, reason = self.guess(analysis)
-        return Choice(square, analysis, worth if reason == "endgame" else None, reason)
+        return Decision(square, analysis, worth if reason == "endgame" else None, reason)
 
     def guess(self, analysis: Analysis) -> Guess:
         """The move in the position just analysed, which has no safe square."""
@@ -117,7 +117,7 @@ class Solver:
             return None
         return Search(self.lookahead, self.counter, self.effort)
 
-    def rate(self, position: Position, square: int) -> Rating:
+    def rate(self, position: Minefield, square: int) -> Rating:
         """The worth of opening a closed square, beside that of the best player's move."""
         if not 0 <= square < len(position.cells) or position.cells[square] != CLOSED:
             raise ValueError(f"square {square} is not a closed square")
@@ -168,12 +168,12 @@ class Solver:
                 return False
         return True
 
-    def view(self, mines: int) -> Position:
+    def view(self, mines: int) -> Minefield:
         """What a player sees of the game in hand."""
         width, height = self.board.width, self.board.height
         cells = np.empty(width * height, np.int8)
         dealer.export_view(self.board, cells)
-        return Position(width, height, mines, cells.tobytes())
+        return Minefield(width, height, mines, cells.tobytes())
 
     def square(self, spot: int) -> int:
         """The flat index of a spot of the position last analysed."""
@@ -185,7 +185,7 @@ class Solver:
         row, column = divmod(square, self._width)
         return (row + 1) * (self._width + 2) + column + 1
 
-    def _move(self, position: Position) -> int:
+    def _move(self, position: Minefield) -> int:
         """`choose`'s move. The first positions of a game keep coming back, so they are kept."""
         if position in self._early_moves:
             return self._early_moves[position]
@@ -210,7 +210,7 @@ class Solver:
         return "too many" if left > room else "impossible"
 
 
-def first_square(position: Position, first: str) -> int:
+def first_square(position: Minefield, first: str) -> int:
     """A corner is likeliest to be a 0. When a 0 is promised, further in opens more."""
     if first != "opening":
         return 0
@@ -218,11 +218,11 @@ def first_square(position: Position, first: str) -> int:
     return row * position.width + min(_OPENING_INSET, (position.width - 1) // 2)
 
 
-def _wrong_clue(position: Position, square: int, against: str) -> ImpossiblePosition:
+def _wrong_clue(position: Minefield, square: int, against: str) -> ImpossiblePosition:
     name = square_name(*divmod(square, position.width))
     return ImpossiblePosition(f"The {position.cells[square]} at {name} does not fit {against}.")
 
 
-def _wrong_total(position: Position, fault: str) -> ImpossiblePosition:
+def _wrong_total(position: Minefield, fault: str) -> ImpossiblePosition:
     mines = "1 mine" if position.mines == 1 else f"{position.mines} mines"
     return ImpossiblePosition(f"A total of {mines} is {fault} for this position.")

@@ -14,10 +14,10 @@ from typing import Annotated
 
 import numpy as np
 
-from parlour.compiled import helper
 from parlour.games.mines.solver.board import NEIGHBOURS, SPOTS
 from parlour.games.mines.solver.frontier import OUTSIDE, PROBE, Frontier
-from parlour.games.mines.solver.records import Bytes, Floats, Ints, Longs, Record
+from parlour.games.mines.solver.records import Bytes, Floats, Ints, Longs, Struct
+from parlour.kernels.compiler import helper
 
 COUNTED, TOO_HARD, BAD_CLUE, BAD_TOTAL = range(4)
 MAX_EDGES = 3_000_017
@@ -37,7 +37,7 @@ _WAYS = np.array(
 )
 
 
-class Sweep(Record):
+class Sweep(Struct):
     """The graph of partial layouts, and the odds read from it."""
 
     edge_limit: int

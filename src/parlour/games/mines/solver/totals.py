@@ -8,17 +8,17 @@ done on logarithms.
 import math
 from typing import Annotated
 
-from parlour.compiled import helper
 from parlour.games.mines.solver.board import SPOTS, Board
 from parlour.games.mines.solver.frontier import OUTSIDE, Frontier
-from parlour.games.mines.solver.records import Floats, Longs, Record
+from parlour.games.mines.solver.records import Floats, Longs, Struct
 from parlour.games.mines.solver.sweep import FIELD, FIELD_BITS, TINY, Sweep, share
+from parlour.kernels.compiler import helper
 
 _MAX_TERMS = 10_000_019
 _MAX_PLAIN_SQUARES = 900  # 2**900 layouts still fit in a float
 
 
-class Totals(Record):
+class Totals(Struct):
     """The polynomials. Parts that always use the same number of mines are left out."""
 
     probed: int  # the mines supposed round the probe

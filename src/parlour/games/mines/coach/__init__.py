@@ -1,0 +1,1 @@
+"""Minesweeper's computer player and teacher."""

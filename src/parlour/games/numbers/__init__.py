@@ -1,0 +1,1 @@
+"""Hot and Cold, Guess Me, and Bulls and Cows: three puzzles that share five modes."""

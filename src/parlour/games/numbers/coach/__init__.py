@@ -1,0 +1,1 @@
+"""The computer player and teacher of the number games."""

@@ -1,0 +1,139 @@
+"""The game protocol, filled in once for all three number games."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import Any
+
+from parlour.core.analysis import Analyst, Books
+from parlour.core.blocks import Screen
+from parlour.core.coach import Coach
+from parlour.core.encoding import Encoding
+from parlour.core.errors import BadOption
+from parlour.core.game import Game, Measure, Outcome, Seat
+from parlour.core.options import ChoiceOption, Settings, mode_option
+from parlour.games.numbers import rules, screens
+from parlour.games.numbers.puzzle import Puzzle
+from parlour.games.numbers.rules import NumbersState
+from parlour.games.numbers.spaces import Reply
+from parlour.games.numbers.view import NumbersView, parse, view_of
+
+MODES = {
+    "guess": "you guess the computer's secret",
+    "host": "the computer guesses yours",
+    "duel": "you race the computer, one guess each a round",
+    "teach": "you guess, and the coach comments",
+    "watch": "the computer guesses, and explains each step",
+}
+MODE = mode_option(MODES)
+
+GOAL = ChoiceOption(
+    "goal",
+    "What the guess should keep small.",
+    "average",
+    {"average": "the average number of guesses", "worst": "the most guesses ever needed"},
+)
+
+MODES_MANUAL = (
+    "There are five modes, chosen with --mode:\n\n"
+    + "\n".join(f"  {mode:6} {meaning}" for mode, meaning in MODES.items())
+    + "\n\nIn host and duel you keep a secret in your head and type the reply to each of the "
+    "computer's guesses. If your replies fit no secret, the computer says which of them clash. "
+    "Correct one with fix and its number, or type your secret to be shown the wrong one. "
+    "In a duel the first to find the other's secret wins, and the same round is a draw."
+)
+
+_MOST_GUESSES = 100
+_YOU, _COMPUTER = Seat("You", computer=False), Seat("Computer", computer=True)
+
+
+class NumbersGame(Game[NumbersState, NumbersView]):
+    """A number game. A subclass declares its options and makes its Puzzle."""
+
+    measure: Measure | None = Measure("guesses", lower_is_better=True)
+
+    @abstractmethod
+    def make_puzzle(self, settings: Settings) -> Puzzle: ...
+
+    @abstractmethod
+    def describe(self, settings: Settings) -> tuple[str, str]:
+        """What the secret is, in words that follow "Think of", and what the replies mean."""
+
+    def infer(self, first_guess: str) -> Mapping[str, Any]:
+        """The settings that a guess gives away, for `solve`."""
+        return {}
+
+    def request_reply(self, puzzle: Puzzle, fields: list[object]) -> Reply:
+        """A reply as an engine request spells it: by default, its numbers."""
+        if len(fields) != len(puzzle.space.win) or any(type(field) is not int for field in fields):
+            example = ", ".join(map(str, [f'"{puzzle.secret(0)}"', *puzzle.space.win]))
+            raise BadOption(f"It must be a guess and its reply, like [{example}].")
+        return puzzle.read_reply(" ".join(map(str, fields)))
+
+    def seats(self, settings: Settings) -> tuple[Seat, ...]:
+        if settings["mode"] in ("host", "duel"):
+            return _YOU, _COMPUTER
+        return (_COMPUTER,) if settings["mode"] == "watch" else (_YOU,)
+
+    def start(self, settings: Settings) -> NumbersState:
+        return NumbersState(self.make_puzzle(settings), settings["mode"])
+
+    def turn(self, state: NumbersState) -> int:
+        return rules.duty(state)[0]
+
+    def deal(self, state: NumbersState, seed: int) -> str:
+        return f"secret {state.puzzle.deal(seed)}"
+
+    def parse(self, view: NumbersView, text: str) -> str:
+        return parse(view, text)
+
+    def apply(self, state: NumbersState, move: str) -> NumbersState:
+        return rules.apply(state, move)
+
+    def outcome(self, state: NumbersState) -> Outcome | None:
+        return rules.outcome(state)
+
+    def view(self, state: NumbersState, seat: int) -> NumbersView:
+        return view_of(state, seat)
+
+    def puzzle(self, settings: Settings, state: NumbersState) -> Settings:
+        if state.mode == "host":
+            raise BadOption("A hosted game has no share code: its secret is in your head.")
+        return settings
+
+    def puzzle_count(self, settings: Settings) -> int:
+        return self.make_puzzle(settings).space.size
+
+    def move_limit(self, settings: Settings) -> int:
+        return self.make_puzzle(settings).tries or _MOST_GUESSES
+
+    def intro(self, settings: Settings) -> tuple[str, ...]:
+        secret, replies = self.describe(settings)
+        opening = {
+            "host": f"Think of {secret}. The computer will try to find it.",
+            "duel": f"Think of {secret}. The computer has one too; the first to find it wins.",
+            "watch": f"The computer will try to find {secret}, which it cannot see.",
+        }.get(settings["mode"], f"The computer is thinking of {secret}.")
+        return opening, replies
+
+    def present(self, view: NumbersView, seconds: float) -> Screen:
+        return screens.present(view)
+
+    def coach(self) -> Coach[NumbersView]:
+        from parlour.games.numbers.coach.coach import NumbersCoach
+
+        return NumbersCoach(self.make_puzzle)
+
+    def books(self) -> Books:
+        from parlour.games.numbers.solver import derive
+
+        return Books(derive.BOOKS[self.id], derive.FOLDER, derive.build)
+
+    def encoding(self, settings: Settings) -> Encoding[NumbersView]:
+        from parlour.games.numbers.encoding import NumbersEncoding
+
+        return NumbersEncoding(self.make_puzzle(settings), self.move_limit(settings))
+
+    def analyst(self) -> Analyst:
+        from parlour.games.numbers.analyst import NumbersAnalyst
+
+        return NumbersAnalyst(self)

@@ -1,0 +1,46 @@
+"""Guess Me's options and manual."""
+
+from parlour.core.analysis import Query
+from parlour.core.game import Par
+from parlour.core.options import STRENGTH, Settings
+from parlour.games.numbers.game import GOAL, MODE, MODES_MANUAL, NumbersGame
+from parlour.games.numbers.guessme.puzzle import GuessMePuzzle
+
+_MANUAL = f"""\
+Find a secret number from 1000 to 9999. Its digits may repeat, and so may those of a guess.
+
+Each guess is told only how many of its four places hold the same digit as the secret. If the \
+secret is 5432, the guess 5533 has 2 matches: the 5 at the front and the 3 in third place. A \
+right digit in the wrong place counts for nothing.
+
+Four matches ends the game. There is no limit on tries, so the aim is to need few of them.
+
+{MODES_MANUAL}"""
+
+
+class GuessMe(NumbersGame):
+    id = "guessme"
+    title = "Guess Me"
+    summary = "Find four digits, knowing only how many are in place."
+    manual = _MANUAL
+    typing = (
+        "Type a guess as four digits, like 1234. When hosting, reply with the number of "
+        "matches, 0 to 4; fix 2=1 corrects your second reply."
+    )
+    options = (MODE, STRENGTH)
+    query = Query((GOAL,), "words", "Each guess with its number of matches.", "1000=0 2111=1")
+
+    def make_puzzle(self, settings: Settings) -> GuessMePuzzle:
+        return GuessMePuzzle(tries=0)
+
+    def describe(self, settings: Settings) -> tuple[str, str]:
+        return (
+            "a number from 1000 to 9999",
+            "Each guess is told how many of its places hold the right digit. Digits may repeat.",
+        )
+
+    def par(self, settings: Settings) -> Par:
+        return Par(1.0, 88_158 / 9000)
+
+
+GAME = GuessMe()

@@ -1,0 +1,122 @@
+"""Hot and Cold's options and manual."""
+
+from typing import Any
+
+from parlour.core.analysis import Query
+from parlour.core.errors import BadOption
+from parlour.core.game import Measure, Par
+from parlour.core.options import STRENGTH, ChoiceOption, NumberOption, Preset, Settings
+from parlour.core.text import plural
+from parlour.games.numbers.game import MODE, MODES_MANUAL, NumbersGame
+from parlour.games.numbers.hotcold.puzzle import REPLY_IDS, HotColdPuzzle
+from parlour.games.numbers.puzzle import Puzzle
+from parlour.games.numbers.spaces import Numbers, Reply
+
+LARGEST = 1_000_000
+
+_RULES = (
+    NumberOption("min", "The smallest that the secret can be.", 50, 0, LARGEST - 1),
+    NumberOption("max", "The largest that the secret can be.", 500, 1, LARGEST),
+    NumberOption("guesses", "How many tries a player gets.", 5, 1, 500),
+    ChoiceOption(
+        "bands",
+        "How wide each temperature is.",
+        "scaled",
+        {"scaled": "an eighth of the secret", "even": "a sixteenth of the whole range"},
+    ),
+)
+
+_STANDARD = Preset("standard", "50 to 500 in 5 tries; even perfect play wins only 30%", {})
+_EASY = Preset(
+    "easy",
+    "1 to 100 in 7 tries, which are always enough for the coach",
+    {"min": 1, "max": 100, "guesses": 7, "bands": "even"},
+)
+
+_MANUAL = f"""\
+Find a secret whole number before your tries run out. Each miss is answered with a temperature, \
+which tells how near you were but not on which side.
+
+Nearness is counted in steps, and a step is an eighth of the secret, rounded down:
+
+  really hot       at most 1 step away
+  hot              at most 2 steps
+  warm             at most 3 steps
+  getting warmer   at most 4 steps
+  cold             further still
+
+So large secrets feel warm from far away, and a secret under 8 answers cold to every miss. With \
+--bands even, a step is a sixteenth of the whole range (at least 1) whatever the secret.
+
+Your health starts at 100 and every miss costs an equal share of it, rounded up. It reaches 0 \
+only when the last try misses. Your score is the health that you have left when you win.
+
+The standard level is hard: even perfect play wins only 30% of its games. The easy level is \
+{_EASY.blurb}.
+
+{MODES_MANUAL}"""
+
+
+class HotCold(NumbersGame):
+    id = "hotcold"
+    title = "Hot and Cold"
+    summary = "Find a secret number by how warm your guesses are."
+    manual = _MANUAL
+    typing = (
+        "Type a guess as a number, like 275 or 1,000. When hosting, reply with cold, warmer, "
+        "warm, hot, burning or correct; fix 2=warm corrects your second reply."
+    )
+    options = (MODE, STRENGTH, *_RULES)
+    presets = (_STANDARD, _EASY)
+    measure = Measure("health", lower_is_better=False)
+    query = Query(_RULES, "words", "Each guess with its reply.", "200=cold 400=warm")
+
+    def complete(self, settings: dict[str, Any]) -> Settings:
+        if settings["min"] >= settings["max"]:
+            raise BadOption(f"min ({settings['min']:,}) must be below max ({settings['max']:,}).")
+        return settings
+
+    def make_puzzle(self, settings: Settings) -> HotColdPuzzle:
+        numbers = Numbers(settings["min"], settings["max"], settings["bands"] == "even")
+        return HotColdPuzzle(settings["guesses"], numbers)
+
+    def describe(self, settings: Settings) -> tuple[str, str]:
+        numbers = self.make_puzzle(settings).numbers
+        step = f"{numbers.step(0):,}" if numbers.even else "an eighth of the secret"
+        return (
+            f"a number from {numbers.low:,} to {numbers.high:,}",
+            "A miss is really hot within one step of it, hot within two, warm within three, "
+            f"getting warmer within four, and otherwise cold. A step is {step}.",
+        )
+
+    def intro(self, settings: Settings) -> tuple[str, ...]:
+        notes = [*super().intro(settings)]
+        if settings["bands"] == "scaled" and settings["min"] < 8:
+            notes.append("A secret under 8 answers cold to every miss.")
+        if self.variant(settings) == _STANDARD.name:
+            notes.append(
+                f"Even perfect play wins only 30% of these games. The easy level is {_EASY.blurb}."
+            )
+        return tuple(notes)
+
+    def variant(self, settings: Settings) -> str:
+        for preset in self.presets:
+            if all(settings[o.name] == preset.values.get(o.name, o.default) for o in _RULES):
+                return preset.name
+        tries = plural(settings["guesses"], "try", "tries")
+        return f"{settings['min']:,} to {settings['max']:,}, {tries}, {settings['bands']}"
+
+    def par(self, settings: Settings) -> Par:
+        rate = {_STANDARD.name: 134 / 451, _EASY.name: 1.0}.get(self.variant(settings))
+        return Par(rate, proven=rate is not None)
+
+    def daily(self) -> Settings:
+        return _EASY.values
+
+    def request_reply(self, puzzle: Puzzle, fields: list[object]) -> Reply:
+        if len(fields) != 1 or fields[0] not in REPLY_IDS:
+            raise BadOption(f"It must be a guess and then {puzzle.reply_help}.")
+        return puzzle.read_reply(str(fields[0]))
+
+
+GAME = HotCold()

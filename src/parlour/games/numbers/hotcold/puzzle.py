@@ -1,0 +1,101 @@
+"""The numbers, temperatures and health of Hot and Cold."""
+
+import math
+from dataclasses import dataclass
+from string import digits
+
+from parlour.core.blocks import Block, Entry, Guess, Meter
+from parlour.core.errors import IllegalMove, MalformedMove
+from parlour.core.text import listed, quoted, tidy, whole_number
+from parlour.games.numbers.puzzle import Puzzle
+from parlour.games.numbers.spaces import (
+    BURNING,
+    COLD,
+    CORRECT,
+    HOT,
+    WARM,
+    WARMER,
+    History,
+    Numbers,
+    Reply,
+)
+
+FULL_HEALTH = 100
+
+REPLY_IDS = ("cold", "warmer", "warm", "hot", "burning", "correct")
+_WORDS = ("cold", "getting warmer", "warm", "hot", "really hot", "correct")
+_HEATS = {
+    **{word: heat for heat, word in enumerate(REPLY_IDS)},
+    **{word: heat for heat, word in enumerate(_WORDS)},
+    "c": COLD,
+    "g": WARMER,
+    "w": WARM,
+    "h": HOT,
+    "b": BURNING,
+    "r": BURNING,
+    "y": CORRECT,
+    "yes": CORRECT,
+    "right": CORRECT,
+}
+
+
+@dataclass(frozen=True)
+class HotColdPuzzle(Puzzle):
+    noun = "number"
+    reply_help = listed(REPLY_IDS, "or")
+
+    numbers: Numbers
+
+    @property
+    def space(self) -> Numbers:
+        return self.numbers
+
+    def secret(self, index: int) -> str:
+        return str(self.numbers.low + index)
+
+    def read_guess(self, text: str) -> str:
+        low, high, number = self.numbers.low, self.numbers.high, whole_number(text)
+        if number is None:
+            raise MalformedMove(f"{quoted(text)} is not a whole number from {low:,} to {high:,}.")
+        if number < low:
+            raise IllegalMove(f"{number:,} is below the minimum, {low:,}.")
+        if number > high:
+            raise IllegalMove(f"{number:,} is above the maximum, {high:,}.")
+        return str(number)
+
+    def read_reply(self, text: str) -> Reply:
+        heat = _HEATS.get(tidy(text).strip(".!"))
+        if heat is None:
+            raise MalformedMove(f"{quoted(text)} is not a reply. Use {self.reply_help}.")
+        return (heat,)
+
+    def replies(self) -> tuple[Reply, ...]:
+        return tuple((heat,) for heat in range(CORRECT + 1))
+
+    def spell(self, reply: Reply) -> str:
+        return REPLY_IDS[reply[0]]
+
+    def say(self, reply: Reply) -> str:
+        return _WORDS[reply[0]]
+
+    def show(self, guess: str) -> str:
+        return f"{int(guess):,}"
+
+    def row(self, guess: str, reply: Reply) -> Guess:
+        return Guess(self.show(guess), self.say(reply), heat=(reply[0], CORRECT))
+
+    def entry(self) -> Entry:
+        return Entry(f"{self.numbers.low:,} to {self.numbers.high:,}", digits)
+
+    def health(self, history: History) -> int:
+        """What is left of 100 after the misses. It reaches 0 only with the last try."""
+        misses = len(history) - self.cracked(history)
+        if misses == self.tries:
+            return 0
+        return max(1, FULL_HEALTH - misses * math.ceil(FULL_HEALTH / self.tries))
+
+    def score(self, history: History) -> int:
+        return self.health(history) if self.cracked(history) else 0
+
+    def status(self, history: History, whose: str) -> tuple[Block, ...]:
+        return (Meter(f"{whose} health", self.health(history), FULL_HEALTH),)

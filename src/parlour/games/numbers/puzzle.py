@@ -1,0 +1,91 @@
+"""What sets one number game apart from another: its secrets, and the words for them."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+from parlour.core.blocks import Block, Choice, Entry, Guess
+from parlour.core.randomness import derive
+from parlour.games.numbers.spaces import History, Reply, Space
+
+_STRIDE = 2_654_435_761
+"""A prime above every space's size, so that multiplying by it permutes the secrets."""
+
+
+@dataclass(frozen=True)
+class Puzzle(ABC):
+    """A number game under one choice of settings."""
+
+    noun: ClassVar[str]
+    """What a secret is called: "number" or "code"."""
+    reply_help: ClassVar[str]
+    """How a reply is typed, in words that follow "Type"."""
+
+    tries: int
+    """How many guesses a player gets, or 0 for no limit."""
+
+    @property
+    @abstractmethod
+    def space(self) -> Space: ...
+
+    @abstractmethod
+    def secret(self, index: int) -> str:
+        """The index-th smallest secret."""
+
+    @abstractmethod
+    def read_guess(self, text: str) -> str:
+        """The guess that was typed, or MalformedMove or IllegalMove."""
+
+    @abstractmethod
+    def read_reply(self, text: str) -> Reply:
+        """The reply that was typed, or MalformedMove or IllegalMove."""
+
+    @abstractmethod
+    def replies(self) -> tuple[Reply, ...]:
+        """Every reply that `read_reply` can give."""
+
+    @abstractmethod
+    def say(self, reply: Reply) -> str:
+        """A reply in words."""
+
+    @abstractmethod
+    def row(self, guess: str, reply: Reply) -> Guess:
+        """A guess and its reply as a row of a guess list."""
+
+    @abstractmethod
+    def entry(self) -> Entry:
+        """The keypad for a guess."""
+
+    def spell(self, reply: Reply) -> str:
+        """A reply as the log holds it."""
+        return " ".join(map(str, reply))
+
+    def reply_choices(self, prefix: str = "") -> tuple[Choice, ...]:
+        """A button for every reply."""
+        return tuple(
+            Choice(self.say(reply), prefix + self.spell(reply)) for reply in self.replies()
+        )
+
+    def show(self, guess: str) -> str:
+        """A guess or a secret as people read it."""
+        return guess
+
+    def score(self, history: History) -> int | None:
+        """The score of a finished run of guesses: by default, how many a win took."""
+        return len(history) if self.cracked(history) else None
+
+    def status(self, history: History, whose: str) -> tuple[Block, ...]:
+        """Anything shown about a run of guesses besides the guesses themselves."""
+        return ()
+
+    def cracked(self, history: History) -> bool:
+        return bool(history) and history[-1][1] == self.space.win
+
+    def spent(self, history: History) -> bool:
+        """Whether no try is left."""
+        return 0 < self.tries <= len(history)
+
+    def deal(self, seed: int) -> str:
+        """The secret for a seed. Each run of `size` seeds deals every secret once."""
+        run, place = divmod(seed, self.space.size)
+        return self.secret((place * _STRIDE + derive("secret", run)) % self.space.size)

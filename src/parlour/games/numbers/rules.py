@@ -1,0 +1,207 @@
+"""The rules of a number game in each of its five modes.
+
+There are up to two secrets. Chance deals one, and seat 0 guesses at it: a person, or the
+computer in `watch`. In `host` and `duel` the person keeps another in their head, and seat 1,
+the computer, guesses at that. It checks every reply that it is given, and either accepts it or
+objects that the replies fit no secret.
+
+    secret 1234    chance deals the secret, or the host tells theirs to find a wrong reply
+    guess 0123
+    reply 1 2      the host answers the computer's guess
+    fix 2 0 1      the host corrects the second reply
+    accept
+    object 1 3     the first and third replies cannot both be true
+"""
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from parlour.core.errors import IllegalMove, MalformedMove
+from parlour.core.game import CHANCE, RESIGN, Outcome, Result
+from parlour.core.text import plural, quoted, whole_number
+from parlour.games.numbers.puzzle import Puzzle
+from parlour.games.numbers.spaces import History, Reply
+
+PLAYER, COMPUTER = 0, 1
+
+Task = Literal["deal", "guess", "reply", "check", "mend"]
+
+
+class Slip(NamedTuple):
+    """A reply that the host got wrong. `number` counts from 1."""
+
+    number: int
+    guess: str
+    given: Reply
+    true: Reply
+
+
+@dataclass(frozen=True)
+class NumbersState:
+    puzzle: Puzzle
+    mode: str
+    secret: str = ""
+    """The secret that chance dealt."""
+    attack: History = ()
+    """The guesses at the dealt secret."""
+    defence: History = ()
+    """The computer's guesses at the host's secret, with the host's replies."""
+    pending: str = ""
+    """The computer's guess that awaits a reply."""
+    checked: bool = True
+    conflict: tuple[int, ...] = ()
+    """The indexes of the replies that the computer objects to."""
+    slips: tuple[Slip, ...] = ()
+    """The wrong replies found when the host last told their secret."""
+    resigned: int | None = None
+
+
+def duty(state: NumbersState) -> tuple[int, Task]:
+    """Who must act in a game that is not over, and what they must do."""
+    if state.mode != "host" and not state.secret:
+        return CHANCE, "deal"
+    if state.conflict:
+        return PLAYER, "mend"
+    if not state.checked:
+        return COMPUTER, "check"
+    if state.pending:
+        return PLAYER, "reply"
+    if state.mode == "host" or (state.mode == "duel" and len(state.defence) < len(state.attack)):
+        return COMPUTER, "guess"
+    return PLAYER, "guess"
+
+
+def apply(state: NumbersState, move: str) -> NumbersState:
+    """The state after a move by whoever's turn it is."""
+    if outcome(state):
+        raise IllegalMove("The game is over.")
+    actor, task = duty(state)
+    verb, _, rest = move.partition(" ")
+    hosting = actor == PLAYER and state.mode in ("host", "duel")
+    if move == RESIGN and actor != CHANCE:
+        return replace(state, resigned=actor)
+    match verb, task:
+        case "secret", "deal":
+            return replace(state, secret=state.puzzle.read_guess(rest))
+        case "guess", "guess":
+            return _guess(state, actor, state.puzzle.read_guess(rest))
+        case "reply", "reply":
+            answered = (state.pending, state.puzzle.read_reply(rest))
+            return _with_replies(state, (*state.defence, answered))
+        case "fix", _ if hosting:
+            return _fix(state, rest)
+        case "secret", "mend":
+            return _tell_secret(state, state.puzzle.read_guess(rest))
+        case "accept", "check" if not rest:
+            return replace(state, checked=True)
+        case "object", "check":
+            conflict = {_reply_index(state, number) for number in rest.split(" ")}
+            return replace(state, conflict=tuple(sorted(conflict)))
+    raise IllegalMove(f"{quoted(move)} is not a move that can be made now.")
+
+
+def _guess(state: NumbersState, actor: int, guess: str) -> NumbersState:
+    if actor == COMPUTER:
+        return replace(state, pending=guess)
+    reply = state.puzzle.space.reply(guess, state.secret)
+    return replace(state, attack=(*state.attack, (guess, reply)), slips=())
+
+
+def _with_replies(
+    state: NumbersState, replies: History, slips: tuple[Slip, ...] = ()
+) -> NumbersState:
+    """The state with the host's replies replaced. Any after a winning one fall away."""
+    wins = [index for index, (_, reply) in enumerate(replies) if reply == state.puzzle.space.win]
+    kept = replies[: wins[0] + 1] if wins else replies
+    return replace(state, defence=kept, pending="", checked=False, conflict=(), slips=slips)
+
+
+def _reply_index(state: NumbersState, text: str) -> int:
+    number = whole_number(text)
+    if number is None:
+        raise MalformedMove("Say which reply to fix by its number, then give the right reply.")
+    if not 1 <= number <= len(state.defence):
+        given = plural(len(state.defence), "reply", "replies")
+        raise IllegalMove(f"There is no reply {number}: you have given {given}.")
+    return number - 1
+
+
+def _fix(state: NumbersState, text: str) -> NumbersState:
+    number, _, reply = text.partition(" ")
+    index = _reply_index(state, number)
+    replies = list(state.defence)
+    replies[index] = (replies[index][0], state.puzzle.read_reply(reply))
+    return _with_replies(state, tuple(replies))
+
+
+def _tell_secret(state: NumbersState, secret: str) -> NumbersState:
+    """Put every reply right, and note the wrong ones. The secret itself is not kept."""
+    truth = tuple((guess, state.puzzle.space.reply(guess, secret)) for guess, _ in state.defence)
+    slips = tuple(
+        Slip(number, guess, given, true)
+        for number, ((guess, given), (_, true)) in enumerate(
+            zip(state.defence, truth, strict=True), 1
+        )
+        if given != true
+    )
+    return _with_replies(state, truth, slips)
+
+
+def outcome(state: NumbersState) -> Outcome | None:
+    """How the game ended, if it has."""
+    if state.resigned is not None:
+        return _resignation(state)
+    if not state.checked:
+        return None
+    if state.mode == "host":
+        return _hosted_outcome(state.puzzle, state.defence)
+    return _duel_outcome(state) if state.mode == "duel" else _solo_outcome(state)
+
+
+def _guesses(history: History) -> str:
+    return plural(len(history), "guess", "guesses")
+
+
+def _resignation(state: NumbersState) -> Outcome:
+    seats = range(2 if state.mode in ("host", "duel") else 1)
+    results: list[Result] = ["loss" if seat == state.resigned else "win" for seat in seats]
+    if state.mode == "watch":
+        return Outcome(tuple(results), f"Stopped after {_guesses(state.attack)}.")
+    who = "You" if state.resigned == PLAYER else "The computer"
+    played = state.defence if state.mode == "host" else state.attack
+    return Outcome(tuple(results), f"{who} resigned after {_guesses(played)}.")
+
+
+def _solo_outcome(state: NumbersState) -> Outcome | None:
+    puzzle, history = state.puzzle, state.attack
+    who = "The computer" if state.mode == "watch" else "You"
+    if puzzle.cracked(history):
+        return Outcome(("win",), f"{who} found it in {_guesses(history)}!", puzzle.score(history))
+    if puzzle.spent(history):
+        summary = f"{who} ran out of tries after {_guesses(history)}."
+        return Outcome(("loss",), summary, puzzle.score(history))
+    return None
+
+
+def _hosted_outcome(puzzle: Puzzle, history: History) -> Outcome | None:
+    if puzzle.cracked(history):
+        return Outcome(("loss", "win"), f"The computer found it in {_guesses(history)}.")
+    if puzzle.spent(history):
+        return Outcome(("win", "loss"), f"You win! Your secret survived {_guesses(history)}.")
+    return None
+
+
+def _duel_outcome(state: NumbersState) -> Outcome | None:
+    puzzle, yours, its = state.puzzle, state.attack, state.defence
+    score = puzzle.score(yours)
+    if puzzle.cracked(its):
+        if puzzle.cracked(yours) and len(yours) == len(its):
+            return Outcome(("draw", "draw"), f"A draw: you both needed {_guesses(its)}.", score)
+        return Outcome(("loss", "win"), f"The computer got there first, in {_guesses(its)}.")
+    if len(its) < len(yours):
+        return None
+    if puzzle.cracked(yours):
+        return Outcome(("win", "loss"), f"You win! You found it in {_guesses(yours)}.", score)
+    if puzzle.spent(yours):
+        return Outcome(("draw", "draw"), f"A draw: both secrets survived {_guesses(yours)}.")
+    return None

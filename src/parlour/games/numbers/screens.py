@@ -1,0 +1,96 @@
+"""A number game's view as blocks."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from parlour.core.blocks import Block, Entry, Facts, Guess, GuessList, Prompt, Screen, Text
+from parlour.core.text import listed
+from parlour.games.numbers.puzzle import Puzzle
+from parlour.games.numbers.spaces import History
+from parlour.games.numbers.view import NumbersView, fix_example
+
+
+def present(view: NumbersView) -> Screen:
+    """The screen for seat 0, the only seat that a person can hold."""
+    return Screen((*_status(view), *_lists(view), *_remarks(view)), _prompt(view))
+
+
+def _status(view: NumbersView) -> Iterator[Block]:
+    puzzle = view.puzzle
+    guessed = view.rival if view.mode == "host" else view.history
+    if puzzle.tries and not view.outcome:
+        yield Facts((("Tries left", f"{puzzle.tries - len(guessed):,}"),))
+    if view.mode != "host":
+        yield from puzzle.status(view.history, "Computer's" if view.mode == "watch" else "Your")
+    if view.mode in ("host", "duel"):
+        yield from puzzle.status(view.rival, "Computer's")
+
+
+def _rows(puzzle: Puzzle, history: History) -> list[Guess]:
+    return [
+        replace(puzzle.row(guess, reply), tone="good" if reply == puzzle.space.win else "plain")
+        for guess, reply in history
+    ]
+
+
+def _lists(view: NumbersView) -> Iterator[GuessList]:
+    if view.mode != "host":
+        title = "Computer's guesses" if view.mode == "watch" else "Your guesses"
+        yield GuessList(title, tuple(_rows(view.puzzle, view.history)))
+    if view.mode in ("host", "duel"):
+        yield _hosted_list(view)
+
+
+def _hosted_list(view: NumbersView) -> GuessList:
+    rows = _rows(view.puzzle, view.rival)
+    if view.outcome:
+        return GuessList("Computer's guesses", tuple(rows))
+    for index, row in enumerate(rows):
+        tone = "bad" if index in view.conflict else row.tone
+        rows[index] = replace(row, tone=tone, edit=f"fix {index + 1} ")
+    if view.pending:
+        rows.append(Guess(view.puzzle.show(view.pending)))
+    return GuessList("Computer's guesses", tuple(rows), view.puzzle.reply_choices())
+
+
+def _remarks(view: NumbersView) -> Iterator[Text]:
+    puzzle = view.puzzle
+    for slip in view.slips:
+        yield Text(
+            f"Reply {slip.number} was wrong: {puzzle.show(slip.guess)} gets "
+            f"'{puzzle.say(slip.true)}', not '{puzzle.say(slip.given)}'. It is now put right.",
+            "warning",
+        )
+    if view.conflict and not view.outcome:
+        yield Text(describe_conflict(puzzle, view.rival, view.conflict), "bad")
+    if view.secret:
+        whose = "The computer's secret" if view.mode == "duel" else "The secret"
+        yield Text(f"{whose} was {puzzle.show(view.secret)}.")
+    if view.outcome and puzzle.cracked(view.rival):
+        yield Text(f"Your secret was {puzzle.show(view.rival[-1][0])}.")
+
+
+def describe_conflict(puzzle: Puzzle, history: History, conflict: tuple[int, ...]) -> str:
+    """Why some replies fit no secret, naming each of them."""
+    named = listed(
+        f"reply {index + 1} ({puzzle.show(history[index][0])}: {puzzle.say(history[index][1])})"
+        for index in conflict
+    )
+    if len(conflict) == 1:
+        return f"No {puzzle.noun} fits {named}, so it must be wrong."
+    both = "both" if len(conflict) == 2 else "all of"
+    return f"No {puzzle.noun} fits {both} {named}. At least one of them is wrong."
+
+
+def _prompt(view: NumbersView) -> Prompt | None:
+    puzzle = view.puzzle
+    match view.task:
+        case "guess":
+            return Prompt(f"Guess {len(view.history) + 1}", entry=puzzle.entry())
+        case "reply":
+            asked = f"Is it {puzzle.show(view.pending)}? Type {puzzle.reply_help}"
+            return Prompt(asked, puzzle.reply_choices("reply "), Entry("Your reply"))
+        case "mend":
+            asked = f"Correct a reply (like {fix_example(view)}), or type your secret"
+            return Prompt(asked, entry=Entry("Your secret, or a fix"))
+    return None

@@ -1,0 +1,56 @@
+"""What the solver says about a position."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from parlour.games.numbers.spaces import Reply
+
+Goal = Literal["average", "worst"]
+
+EXAMPLES = 24
+
+
+@dataclass(frozen=True)
+class Survey:
+    """The secrets that fit every reply so far."""
+
+    remaining: int
+    examples: tuple[str, ...]
+    """The smallest of them, ascending: `EXAMPLES` at most."""
+    places: tuple[str, ...] = ()
+    """For codes, the digits that each position can still hold."""
+    present: str = ""
+    """For codes, the digits that every one of them holds."""
+    ranges: tuple[tuple[int, int], ...] = ()
+    """For numbers, all of them, as runs with both ends included."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    """The best guess that the search found."""
+
+    move: str
+    remaining: int
+    proven: bool
+    """No guess is better. Otherwise the move and its value are estimates."""
+    probe: bool
+    """The move cannot be the secret."""
+    value: float
+    """For codes, the mean guesses still needed, this one included. For numbers, the chance
+    of finding the secret within the tries left."""
+
+
+@dataclass(frozen=True)
+class GuessWorth:
+    """A guess beside the advised one, both on the scale of `Advice.value`.
+
+    Where they are estimates, `value` can come out a little better than `best`.
+    """
+
+    value: float
+    best: float
+    exact: bool
+    parts: dict[Reply, int]
+    """How many of the remaining secrets give each reply."""
+    after_reply: dict[Reply, float]
+    """The value of the position after each reply."""

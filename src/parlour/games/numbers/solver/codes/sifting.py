@@ -1,0 +1,179 @@
+"""The codes that fit a history.
+
+A position is an array of row numbers into the list of all codes. Recent positions are kept, so
+that one more reply costs one pass over the codes that were left.
+"""
+
+import functools
+import threading
+from collections import OrderedDict
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parlour.games.numbers.solver.answers import EXAMPLES, Survey
+from parlour.games.numbers.solver.codes.packing import (
+    FIELD,
+    CodeSpace,
+    Packing,
+    digit_at,
+    index_of,
+    list_codes,
+    pack,
+    replies_to,
+    reply_index,
+    shape_of,
+    tally_of,
+    unpack,
+)
+from parlour.games.numbers.solver.conflict import contradiction
+from parlour.games.numbers.solver.memo import Ints
+from parlour.games.numbers.spaces import History
+from parlour.kernels.compiler import kernel
+
+Rows = NDArray[np.int32]
+
+MEGABYTE = 1 << 20
+WITNESS_SAMPLE = 2000
+WITNESSES = 48
+
+
+class _Recent:
+    """The arrays used last, up to a total size. The newest stays however large it is."""
+
+    ENTRY_BYTES = 4096
+    """What an entry counts for besides its array, which also bounds their number."""
+
+    def __init__(self, limit: int) -> None:
+        self._arrays: OrderedDict[Hashable, NDArray[Any]] = OrderedDict()
+        self._room = limit
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable) -> NDArray[Any] | None:
+        with self._lock:
+            if (array := self._arrays.get(key)) is not None:
+                self._arrays.move_to_end(key)
+            return array
+
+    def make_room(self, size: int) -> None:
+        with self._lock:
+            while self._arrays and self._room < size + self.ENTRY_BYTES:
+                self._room += self._arrays.popitem(last=False)[1].nbytes + self.ENTRY_BYTES
+
+    def put(self, key: Hashable, array: NDArray[Any]) -> None:
+        self.make_room(array.nbytes)
+        with self._lock:
+            if self._arrays.setdefault(key, array) is array:
+                self._room -= array.nbytes + self.ENTRY_BYTES
+
+
+_lists = _Recent(160 * MEGABYTE)
+_positions = _Recent(32 * MEGABYTE)
+_listing = threading.Lock()
+
+
+def all_codes(space: CodeSpace) -> Ints:
+    """Every code of a space, ascending."""
+    with _listing:
+        if (codes := _lists.get(space)) is None:
+            _lists.make_room(space.size * 2 * np.int64().nbytes)
+            shape = shape_of(space)
+            _lists.put(space, codes := list_codes(shape, np.zeros(shape.length, np.int64)))
+        return codes
+
+
+def remaining(space: CodeSpace, history: History) -> Rows:
+    """The rows of `all_codes` that fit, ascending. There is at least one."""
+    rows = _fitting(space, history)
+    if not len(rows):
+        raise contradiction(history, lambda chosen, clues: _witnesses(space, chosen, clues))
+    return rows
+
+
+@functools.lru_cache(maxsize=256)
+def survey(space: CodeSpace, history: History) -> Survey:
+    """What the codes that fit have in common."""
+    shape, codes, rows = shape_of(space), all_codes(space), remaining(space, history)
+    *places, present = (
+        "".join([str(digit) for digit in range(shape.symbols) if mask >> digit & 1])
+        for mask in _digits_seen(shape, codes, rows).tolist()
+    )
+    examples = [unpack(shape, digits) for digits in codes[rows[:EXAMPLES], 0].tolist()]
+    return Survey(len(rows), tuple(examples), tuple(places), present)
+
+
+def candidate(space: CodeSpace, history: History, index: int) -> str:
+    """The index-th smallest code that fits."""
+    return unpack(shape_of(space), int(all_codes(space)[remaining(space, history)[index], 0]))
+
+
+def sample(space: CodeSpace, rows: Rows, size: int) -> Ints:
+    """The codes of these rows, or one from each of `size` equal stretches of them."""
+    if len(rows) > size:
+        stretches = np.arange(size)
+        scatter = stretches * stretches * (5**0.5 - 1) / 2 % 1
+        rows = rows[((stretches + scatter) * (len(rows) / size)).astype(np.int64)]
+    return all_codes(space).take(rows, axis=0)
+
+
+def _fitting(space: CodeSpace, history: History) -> Rows:
+    clues = tuple(dict.fromkeys(history))
+    known = len(clues)
+    while (rows := _positions.get((space, clues[:known]))) is None and known:
+        known -= 1
+    if rows is None:
+        rows = np.arange(space.size, dtype=np.int32)
+    shape, codes = shape_of(space), all_codes(space)
+    for count, (guess, reply) in enumerate(clues[known:], known + 1):
+        rows = _sift(shape, codes, rows, pack(guess), index_of(shape, reply)).copy()
+        if len(rows) > EXAMPLES or count == len(clues):
+            _positions.put((space, clues[:count]), rows)
+    return rows
+
+
+def _witnesses(space: CodeSpace, chosen: History, clues: History) -> list[int]:
+    shape, codes = shape_of(space), sample(space, _fitting(space, chosen), WITNESS_SAMPLE)
+    broken = np.array(
+        [replies_to(shape, pack(guess), codes) != index_of(shape, reply) for guess, reply in clues]
+    )
+    nearest = broken.sum(axis=0).argsort(kind="stable")[:WITNESSES]
+    masks = np.packbits(broken.T[nearest], axis=1, bitorder="little")
+    return [int.from_bytes(mask.tobytes(), "little") for mask in masks]
+
+
+@kernel
+def _sift(shape: Packing, codes: Ints, rows: Rows, guess: int, wanted: int) -> Rows:
+    """The rows whose codes give the wanted reply, in the same order."""
+    kept, count = np.empty(len(rows), np.int32), 0
+    tally = tally_of(shape, guess)
+    wanted = wanted or reply_index(shape.stride, guess, tally, guess, tally)
+    for row in rows:
+        kept[count] = row
+        count += reply_index(shape.stride, guess, tally, codes[row, 0], codes[row, 1]) == wanted
+    return kept[:count]
+
+
+@kernel
+def _digits_seen(shape: Packing, codes: Ints, rows: Rows) -> Ints:
+    """For each place a mask of the digits that some code has there, then one of those all have.
+
+    Neighbouring codes start alike, so only the places after the shared start are looked at.
+    """
+    masks = np.zeros(shape.length + 1, np.int64)
+    everywhere, previous = -1, (1 << FIELD * shape.length) - 1
+    for row in rows:
+        digits = codes[row, 0]
+        changed, place = digits ^ previous, shape.length - 1
+        while changed:
+            masks[place] |= 1 << digit_at(shape, digits, place)
+            changed, place = changed >> FIELD, place - 1
+        if everywhere:
+            held = 0
+            for place in range(shape.length):
+                held |= 1 << digit_at(shape, digits, place)
+            everywhere &= held
+        previous = digits
+    masks[shape.length] = everywhere
+    return masks

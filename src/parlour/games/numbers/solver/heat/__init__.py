@@ -1,0 +1,1 @@
+"""The solver for Hot and Cold."""

@@ -1,0 +1,96 @@
+"""What a seat may know of a number game, and the move that it means by what it types."""
+
+import re
+from dataclasses import dataclass
+
+from parlour.core.errors import MalformedMove
+from parlour.core.game import Outcome
+from parlour.core.text import tidy
+from parlour.games.numbers import rules
+from parlour.games.numbers.puzzle import Puzzle
+from parlour.games.numbers.rules import NumbersState, Slip, Task
+from parlour.games.numbers.spaces import History, Reply, Space
+
+_FIX = re.compile(r"(?:fix ?([0-9]+)(?: ?[=:] ?| )|([0-9]+) ?[=:] ?)(.+)")
+
+
+@dataclass(frozen=True)
+class NumbersView:
+    """A number game as one seat sees it."""
+
+    puzzle: Puzzle
+    mode: str
+    task: Task | None
+    """What this seat must do now, if anything."""
+    history: History
+    """This seat's guesses, each with its reply."""
+    rival: History
+    """The other seat's guesses, each with its reply."""
+    pending: str
+    """The computer's guess that awaits the host's reply."""
+    conflict: tuple[int, ...]
+    slips: tuple[Slip, ...]
+    outcome: Outcome | None
+    secret: str
+    """The dealt secret once the game is over, and empty until then."""
+
+    @property
+    def space(self) -> Space:
+        """The settings that decide which secrets there are."""
+        return self.puzzle.space
+
+    @property
+    def tries_left(self) -> int | None:
+        """How many more guesses this seat may make, or None for no limit."""
+        return self.puzzle.tries - len(self.history) if self.puzzle.tries else None
+
+    def reply(self, guess: str, secret: str) -> Reply:
+        """The reply that this guess would get if that were the secret."""
+        return self.space.reply(guess, secret)
+
+    def fits(self, secret: str) -> bool:
+        """Whether this secret agrees with every reply that the seat has had."""
+        return all(self.reply(guess, secret) == reply for guess, reply in self.history)
+
+    def secrets(self) -> list[str]:
+        """Every secret that the settings allow, in ascending order."""
+        return [self.puzzle.secret(index) for index in range(self.space.size)]
+
+
+def view_of(state: NumbersState, seat: int) -> NumbersView:
+    outcome = rules.outcome(state)
+    actor, task = rules.duty(state)
+    return NumbersView(
+        puzzle=state.puzzle,
+        mode=state.mode,
+        task=task if actor == seat and not outcome else None,
+        history=state.attack if seat == rules.PLAYER else state.defence,
+        rival=state.defence if seat == rules.PLAYER else state.attack,
+        pending=state.pending,
+        conflict=state.conflict,
+        slips=state.slips if seat == rules.PLAYER else (),
+        outcome=outcome,
+        secret=state.secret if outcome else "",
+    )
+
+
+def parse(view: NumbersView, text: str) -> str:
+    """The move that a person or a bot means, as the log spells it."""
+    puzzle, typed = view.puzzle, tidy(text)
+    if view.task == "check":
+        return typed
+    if view.mode in ("host", "duel"):
+        if fix := _FIX.fullmatch(typed):
+            return f"fix {fix[1] or fix[2]} {puzzle.spell(puzzle.read_reply(fix[3]))}"
+        if typed.startswith("fix"):
+            raise MalformedMove(f"Give the reply's number and the right reply: {fix_example(view)}")
+    if view.task == "reply":
+        return f"reply {puzzle.spell(puzzle.read_reply(typed.removeprefix('reply ')))}"
+    verb = "secret" if view.task == "mend" else "guess"
+    return f"{verb} {puzzle.read_guess(typed.removeprefix(verb))}"
+
+
+def fix_example(view: NumbersView) -> str:
+    """A correction as it could be typed now."""
+    number = view.conflict[-1] + 1 if view.conflict else 1
+    return f"fix {number}={view.puzzle.spell(view.puzzle.replies()[1]).replace(' ', ',')}"

@@ -1,0 +1,1 @@
+"""Property's computer player and teacher."""

@@ -1,0 +1,239 @@
+"""Positions described from outside a game: by an engine request, or by a person's options."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from parlour.core.analysis import Query, Request
+from parlour.core.errors import BadOption, ImpossiblePosition
+from parlour.core.options import (
+    STRENGTH,
+    ChoiceOption,
+    FlagOption,
+    NumberOption,
+    Option,
+    Settings,
+    TextOption,
+    refuse_unknown,
+)
+from parlour.core.text import quoted
+from parlour.games.property.board import (
+    ELECTRIC,
+    FRESH_BOARD,
+    HOUSES,
+    JAIL,
+    LUCKY,
+    NAMES,
+    PROPERTIES,
+    SIZE,
+    board_key,
+    holdings,
+    read_key,
+)
+from parlour.games.property.endings import conditions_met
+from parlour.games.property.settings import PRESET, RULE_OPTIONS, RULES_FILE, Rules, read_rules
+from parlour.games.property.state import Creditor, Position
+
+MAX_CASH = 10**12
+_LONGEST_TEXT = 60
+
+_CASH = NumberOption("cash", "", 0, 0, MAX_CASH)
+_SQUARE = NumberOption("square", "", 0, 0, SIZE - 1)
+_JAILED = FlagOption("jailed", "", False)
+_PLAYER = NumberOption("player", "Who must decide: 1 or 2.", 1, 1, 2)
+_DECISION = ChoiceOption(
+    "decision",
+    "What the player must decide. The square implies it.",
+    None,
+    {"buy": "buy or pass", "renovate": "renovate or pass", "sell": "what to sell for a debt"},
+)
+_DEBT = NumberOption("debt", "What the player owes, if they must sell.", None, 0, MAX_CASH)
+_CREDITOR = ChoiceOption(
+    "creditor", "Who is owed the debt.", None, {"bank": "a penalty", "player": "a rent"}
+)
+_THOROUGH = FlagOption("thorough", "", False)
+
+_SINGLES = (_PLAYER, _DECISION, _DEBT, _CREDITOR, STRENGTH, _THOROUGH)
+_FIELDS = ("rules", "key", "cash", "square", "jailed", *(option.name for option in _SINGLES))
+
+QUERY = Query(
+    options=(
+        TextOption("key", "The board key that the game shows.", None, _LONGEST_TEXT),
+        TextOption("cash", "Both balances, player 1 first: 300,250.", None, _LONGEST_TEXT),
+        TextOption("square", "The player's square, or both squares: 7,2.", None, _LONGEST_TEXT),
+        _PLAYER,
+        _DECISION,
+        _DEBT,
+        _CREDITOR,
+        FlagOption("jailed", "The opponent is in Jail, with a turn to miss.", False),
+        PRESET,
+        *RULE_OPTIONS,
+    ),
+    text="none",
+    help="Weigh up a purchase, a renovation or a sale.",
+    example="--key 444949555 --square 7 --cash 300,250 --preset race",
+    files=(RULES_FILE,),
+)
+
+
+class Enquiry(NamedTuple):
+    """An engine request, checked."""
+
+    rules: Rules
+    position: Position
+    strength: str
+    thorough: bool
+
+
+def read_request(request: Request) -> Enquiry:
+    """The question that a request asks, or an error that names what is wrong with it."""
+    refuse_unknown(request, _FIELDS, "field")
+    rules = read_rules(_typed(request, "rules", dict, {}, "an object"))
+    key = _typed(request, "key", str, board_key(FRESH_BOARD), "nine digits in quotation marks")
+    values: dict[str, Any] = {
+        option.name: option.check(request.get(option.name, option.default)) for option in _SINGLES
+    }
+    if values["decision"] is None:
+        raise BadOption(f"The request needs a decision: {_DECISION.expects}.")
+    if (values["decision"] == "sell") != bool(values["debt"]):
+        raise BadOption("A debt above 0 goes with the decision 'sell', and with no other.")
+    seat, squares = values["player"] - 1, _pair(request, _SQUARE, rules.starting_square)
+    usual_creditor: Creditor = "player" if values["debt"] and squares[seat] != LUCKY else "bank"
+    position = Position(
+        board=read_key(key),
+        cash=_pair(request, _CASH, rules.starting_balance),
+        square=squares,
+        jailed=_pair(request, _JAILED, False),
+        mover=seat,
+        phase=values["decision"],
+        debt=values["debt"] or 0,
+        creditor=values["creditor"] or usual_creditor,
+    )
+    if reason := _standing_flaw(rules, position) or _decision_flaw(rules, position):
+        raise ImpossiblePosition(reason)
+    return Enquiry(rules, position, values["strength"], values["thorough"])
+
+
+def _typed(request: Request, name: str, kind: type, default: object, expects: str) -> Any:
+    value = request.get(name, default)
+    if not isinstance(value, kind):
+        raise BadOption(f"{name} must be {expects}, not {quoted(value)}.")
+    return value
+
+
+def _pair(request: Request, option: Option, default: object) -> tuple[Any, ...]:
+    pair = request.get(option.name, [default, default])
+    if not isinstance(pair, list | tuple) or len(pair) != 2:
+        raise BadOption(f"{option.name} must be a pair, player 1 first, not {quoted(pair)}.")
+    return tuple(map(option.check, pair))
+
+
+def _standing_flaw(rules: Rules, position: Position) -> str:
+    """Why the players could not stand as they do, if they could not."""
+    seat, rival = position.mover, 1 - position.mover
+    if position.jailed[seat]:
+        return f"Player {seat + 1} has just moved, so cannot be jailed."
+    if position.jailed[rival] and position.square[rival] != JAIL:
+        return f"Player {rival + 1} is jailed, so must be on square {JAIL}."
+    # The rival's cash is as the last turn left it, if there has been a turn.
+    judged = position.cash[rival] != rules.starting_balance
+    if judged and not rules.needs_both and conditions_met(rules, position.cash[rival], MAX_CASH):
+        return f"Player {rival + 1} has reached the winning balance, so the game is over."
+    return ""
+
+
+def _decision_flaw(rules: Rules, position: Position) -> str:
+    """Why the mover could not face this decision, if they could not."""
+    seat = position.mover
+    who, cash, square = f"Player {seat + 1}", position.cash[seat], position.square[seat]
+    place, deed = f"square {square} ({NAMES[square]})", position.board[square]
+    cost = rules.price(square) if position.phase == "buy" else rules.renovation_cost
+    flaws = {
+        "buy": (
+            (square not in PROPERTIES, f"Nobody can buy {place}."),
+            (deed.owner is not None, f"The key says that {place} already has an owner."),
+            (cash < cost, f"{who} has {cash:,}, and {place} costs {cost:,}."),
+        ),
+        "renovate": (
+            (square not in HOUSES, f"Only a house can be renovated, and {place} is not one."),
+            (deed.owner != seat, f"{who} does not own {place}."),
+            (deed.renovated, f"The key says that {place} is already renovated."),
+            (cash < cost, f"{who} has {cash:,}, and a renovation costs {cost:,}."),
+        ),
+        "sell": (
+            (position.debt <= cash, f"{who} has {cash:,}, and can pay {position.debt:,} in cash."),
+            (not holdings(position.board, seat), f"{who} owns nothing, and so is bankrupt."),
+        ),
+    }
+    return next((reason for found, reason in flaws[position.phase] if found), "")
+
+
+def complete_request(given: Settings) -> dict[str, Any]:
+    """The request that a person's options stand for, with whatever they left out inferred."""
+    rule_names = {option.name for option in (PRESET, *RULE_OPTIONS)}
+    changes = {name: value for name, value in given.items() if name in rule_names}
+    rules, seat = read_rules(changes), given.get("player", 1) - 1
+    request = {
+        "rules": changes,
+        "key": given.get("key") or board_key(FRESH_BOARD),
+        "player": seat + 1,
+        "jailed": _by_seat(seat, False, given.get("jailed", False)),
+        **{name: given[name] for name in ("decision", "debt", "creditor") if given.get(name)},
+    }
+    squares = _numbers(given, _SQUARE) or [_likely_square(request)]
+    rival_square = JAIL if given.get("jailed") else rules.starting_square
+    request["square"] = squares if squares[1:] else _by_seat(seat, squares[0], rival_square)
+    request |= _implied_decision(request, rules)
+    cash = _numbers(given, _CASH)
+    if not cash:
+        short = min(rules.starting_balance, request.get("debt", 2 * MAX_CASH) // 2)
+        cash = _by_seat(seat, short, rules.starting_balance)
+    request["cash"] = cash if cash[1:] else cash * 2
+    return request
+
+
+def _by_seat(seat: int, own: int, other: int) -> list[int]:
+    return [other, own] if seat else [own, other]
+
+
+def _numbers(given: Settings, option: Option) -> list[Any]:
+    """One or two numbers, typed as `300`, `300,250`, `300 250` or `1,500/1,200`."""
+    text = (given.get(option.name) or "").strip("[]() ")
+    parts = re.split(r",?[\s/]+" if re.search(r"[\s/]", text) else ",", text) if text else []
+    if len(parts) > 2:
+        raise BadOption(f"{option.name} takes one number or two, like 3,7, not {quoted(text)}.")
+    return [option.parse(part) for part in parts]
+
+
+def _likely_square(request: Mapping[str, Any]) -> int:
+    """The first square on which the decision, or else any decision to invest, could be faced."""
+    board, seat, decision = read_key(request["key"]), request["player"] - 1, request.get("decision")
+    if decision == "sell" or "debt" in request:
+        theirs = holdings(board, 1 - seat)
+        return theirs[0] if theirs and request.get("creditor") == "player" else LUCKY
+    places = {
+        "buy": [square for square in PROPERTIES if board[square].owner is None],
+        "renovate": [square for square in HOUSES if board[square] == (seat, False)],
+    }
+    squares = places[decision] if decision else places["buy"] + places["renovate"]
+    if not squares:
+        raise ImpossiblePosition(
+            f"On this board player {seat + 1} has nothing to {decision or 'buy or renovate'}. "
+            "To ask what to sell, give a debt."
+        )
+    return squares[0]
+
+
+def _implied_decision(request: Mapping[str, Any], rules: Rules) -> dict[str, Any]:
+    """The decision that the player's square poses, with the debt if that is a fixed rent."""
+    seat, decision = request["player"] - 1, request.get("decision")
+    square = request["square"][seat]
+    deed = read_key(request["key"])[square]
+    if "debt" in request:
+        return {"decision": decision or "sell"}
+    charged = deed.owner == 1 - seat
+    if decision != "sell" and (decision or not (charged or square == LUCKY)):
+        return {"decision": decision or ("renovate" if deed.owner == seat else "buy")}
+    if not charged or square == ELECTRIC:
+        raise BadOption("To ask what to sell, give the debt as well, like --debt 120.")
+    return {"decision": "sell", "debt": rules.rent(square, deed)}

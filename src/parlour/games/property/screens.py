@@ -1,0 +1,189 @@
+"""A view as a screen, and the rules that matter as a few sentences."""
+
+from parlour.core.blocks import (
+    Choice,
+    Facts,
+    Log,
+    Prompt,
+    Ring,
+    RingSquare,
+    Screen,
+    Table,
+    Token,
+)
+from parlour.core.text import listed
+from parlour.games.property.board import ELECTRIC, GO, JAIL, LUCKY, Deed
+from parlour.games.property.game_length import endless
+from parlour.games.property.rules import SETTLING_TURN
+from parlour.games.property.settings import Rules
+from parlour.games.property.view import Lot, PropertyView
+
+LONGEST_DETAIL = 12
+
+
+def intro(rules: Rules) -> tuple[str, ...]:
+    lines = [
+        f"Each player starts with {rules.starting_balance:,}. Roll, buy what you land on, and "
+        f"collect rent when your opponent lands there. {_wages(rules)}",
+        f"{_ways_to_win(rules)}.",
+    ]
+    if endless(rules):
+        lines.append(
+            "Under these rules games practically never end, so you may offer to settle: the "
+            "higher net worth (cash plus sale value) then wins. The computer agrees from turn "
+            f"{SETTLING_TURN} on."
+        )
+    return tuple(lines)
+
+
+def _wages(rules: Rules) -> str:
+    if rules.landing_bonus != rules.passing_bonus:
+        return f"Go pays {rules.landing_bonus:,} for landing, {rules.passing_bonus:,} for passing."
+    return f"Go pays {rules.passing_bonus:,}." if rules.passing_bonus else "Go pays nothing."
+
+
+def _ways_to_win(rules: Rules) -> str:
+    ways = []
+    if rules.winning_balance is not None:
+        ways.append(f"you reach {rules.winning_balance:,} in cash")
+    if rules.losing_balance is not None:
+        ways.append(f"your opponent falls to {rules.losing_balance:,} or less")
+    if ways and rules.both_conditions:
+        ways = [" while ".join(ways)]
+    return "You win if " + ", or if ".join([*ways, "your opponent goes bankrupt"])
+
+
+def _goal(rules: Rules) -> str:
+    goals = []
+    if rules.winning_balance is not None:
+        goals.append(f"reach {rules.winning_balance:,}")
+    if rules.losing_balance is not None:
+        goals.append(f"rival down to {rules.losing_balance:,}")
+    if goals:
+        return listed(goals, "and" if rules.both_conditions else "or")
+    return "lead in net worth" if endless(rules) else "bankrupt your rival"
+
+
+def present(view: PropertyView) -> Screen:
+    log = Log(view.log, view.logged)
+    facts = [("Turn", f"{view.turn:,}"), ("Key", view.key)]
+    if view.ending:
+        return Screen((log, Facts(tuple(facts)), _standings(view)))
+    facts.append(("Goal", _goal(view.rules)))
+    if _may_settle(view):
+        facts.append(("Worth", "{:,} to {:,}".format(*view.net_worth)))
+    return Screen((_ring(view), Facts(tuple(facts)), log), _prompt(view))
+
+
+def _may_settle(view: PropertyView) -> bool:
+    """Whether settling is likely enough to deserve room on the screen."""
+    return view.turn >= SETTLING_TURN or endless(view.rules)
+
+
+def _ring(view: PropertyView) -> Ring:
+    squares = tuple(
+        RingSquare(square.name, _detail(view.rules, square), square.owner, square.renovated)
+        for square in view.squares
+    )
+    tokens = tuple(
+        Token(
+            player.name,
+            player.square,
+            player.cash,
+            "in jail" if player.jailed else "",
+            active=seat == view.position.mover,
+        )
+        for seat, player in enumerate(view.players)
+    )
+    return Ring(squares, tokens, view.die, view.rolls)
+
+
+def _detail(rules: Rules, square: Lot) -> str:
+    """The fullest wording that fits on a square."""
+    if square.number == GO:
+        landing, passing = rules.landing_bonus, rules.passing_bonus
+        same = [f"pays {landing:,}" if landing else "pays nothing"] * (landing == passing)
+        wordings = [*same, f"+{landing:,}/+{passing:,}", "pays a bonus"]
+    elif square.number == JAIL:
+        wordings = ["miss a turn"]
+    elif square.number == LUCKY:
+        wordings = ["roll again"]
+    elif square.owner is None:
+        wordings = [f"costs {square.price:,}", f"{square.price:,}"]
+    elif square.number == ELECTRIC:
+        wordings = [f"rent {square.rent:,}×die", f"{square.rent:,}×die"]
+    else:
+        wordings = [f"rent {square.rent:,}", f"{square.rent:,}"]
+    return next(wording for wording in wordings if len(wording) <= LONGEST_DETAIL)
+
+
+def rent_words(square: int, rent: int) -> str:
+    """A rent, as a sentence gives it."""
+    return f"{rent:,} × the roll" if square == ELECTRIC else f"{rent:,}"
+
+
+def _prompt(view: PropertyView) -> Prompt:
+    name, here = view.me.name, view.here
+    if not view.moves:
+        return Prompt(f"Waiting for {view.opponent.name}.")
+    if view.phase == "buy":
+        rent = rent_words(here.number, here.rent)
+        text = f"{name}, buy {here.name} for {here.price:,}? Its rent is {rent}."
+        return Prompt(text, (Choice("Buy", "buy", "b"), Choice("Pass", "pass", "p")))
+    if view.phase == "renovate":
+        rent_after = view.rules.rent(here.number, Deed(view.seat, renovated=True))
+        text = (
+            f"{name}, renovate {here.name} for {view.rules.renovation_cost:,}? "
+            f"Its rent goes from {here.rent:,} to {rent_after:,}."
+        )
+        return Prompt(text, (Choice("Renovate", "renovate", "v"), Choice("Pass", "pass", "p")))
+    if view.phase == "sell":
+        return _sale_prompt(view)
+    if view.phase == "settle":
+        own, other = view.net_worth[view.seat], view.net_worth[1 - view.seat]
+        text = f"{name}, settle now? Your net worth is {own:,} against {other:,}."
+        return Prompt(text, (Choice("Accept", "accept", "a"), Choice("Decline", "decline", "d")))
+    return _roll_prompt(view)
+
+
+def _roll_prompt(view: PropertyView) -> Prompt:
+    choices = [Choice("Roll", "roll", "r")]
+    if "settle" in view.moves and _may_settle(view):
+        choices.append(Choice("Offer to settle", "settle", "s"))
+    return Prompt(f"{view.me.name}, your roll.", tuple(choices), default="roll")
+
+
+def _sale_prompt(view: PropertyView) -> Prompt:
+    choices = tuple(
+        Choice(
+            f"{square.name} +{view.rules.sale_value(square.number):,}",
+            f"sell {square.number}",
+            str(square.number),
+        )
+        for square in view.owned(view.seat)
+    )
+    short = view.debt - view.me.cash
+    text = f"{view.me.name}, you owe {view.debt:,} and are {short:,} short. What will you sell?"
+    return Prompt(text, choices)
+
+
+def _standings(view: PropertyView) -> Table:
+    one, two = view.players
+    rows = (
+        _figures("Balance", one.cash, two.cash),
+        _figures("Net worth", *view.net_worth),
+        ("Properties", _estate(view, 0), _estate(view, 1)),
+        _figures("Times jailed", one.times_jailed, two.times_jailed),
+        _figures("Times feelin' lucky", one.times_lucky, two.times_lucky),
+        _figures("Times charged rent", one.times_charged, two.times_charged),
+    )
+    return Table("Final standings", ("", one.name, two.name), rows)
+
+
+def _figures(label: str, *numbers: int) -> tuple[str, ...]:
+    return (label, *(f"{number:,}" for number in numbers))
+
+
+def _estate(view: PropertyView, seat: int) -> str:
+    names = (square.name + " (renovated)" * square.renovated for square in view.owned(seat))
+    return ", ".join(names) or "none"

@@ -1,0 +1,56 @@
+"""What each choice in a position is worth, as the look-ahead reports it."""
+
+from typing import NamedTuple
+
+from parlour.games.property.settings import Rules
+from parlour.games.property.state import Position
+
+
+class Prospect(NamedTuple):
+    """How the simulated games went after one move. Margins are for 95% confidence."""
+
+    move: str
+    value: float
+    """The mover's chance of winning, or their lead in net worth where there is a horizon."""
+    margin: float
+    behind: float
+    """How much less it scored than the best move, on the same dice."""
+    behind_margin: float
+    chance: float
+    """The mover's chance of winning, or of being ahead at the horizon."""
+    rents: tuple[float, ...]
+    """What the mover's square goes on to earn each seat."""
+
+    @property
+    def clearly_worse(self) -> bool:
+        return self.behind > self.behind_margin
+
+
+class Appraisal(NamedTuple):
+    prospects: tuple[Prospect, ...]
+    """The best first. A position with no decision has one, whose move is empty."""
+    horizon: int | None
+    """The turns over which the lead is counted, under rules where games do not end."""
+    games: int
+    """How many games were played after each move."""
+    turns: float
+    """How long they went on, on average."""
+
+    @property
+    def best(self) -> Prospect:
+        return self.prospects[0]
+
+    @property
+    def rivals(self) -> tuple[Prospect, ...]:
+        """The other moves that are too close to call against the best."""
+        return tuple(prospect for prospect in self.prospects[1:] if not prospect.clearly_worse)
+
+    def of(self, move: str) -> Prospect:
+        return next(prospect for prospect in self.prospects if prospect.move == move)
+
+
+def appraise(rules: Rules, position: Position, *, thorough: bool = False) -> Appraisal:
+    """Look ahead from a position. The first call loads the simulator."""
+    from parlour.games.property.solver.search import search
+
+    return search(rules, position, thorough)

@@ -1,0 +1,59 @@
+"""Totals over many games of self-play."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from parlour.core.analysis import Progress
+from parlour.core.randomness import derive
+from parlour.games.property.board import SIZE
+from parlour.games.property.game_length import LONG_GAME
+from parlour.games.property.settings import Rules
+from parlour.games.property.solver.records import NOBODY, OVER, Plays, World, opening, play_of
+from parlour.games.property.solver.rollouts import BATCH, roll_out, score
+from parlour.games.property.solver.tactics import tactics_for
+
+
+class Census(NamedTuple):
+    games: int
+    endings: Counter[str]
+    """How many games had each kind of ending."""
+    lengths: list[int]
+    """How many games ended after each number of turns."""
+    first_points: float
+    """The first player's wins and half their ties, with unfinished games settled on net worth."""
+    landings: list[int]
+    purchases: list[int]
+    earnings: list[int]
+
+
+def take_census(rules: Rules, games: int, seed: int, progress: Progress) -> Census:
+    """Play games of at most LONG_GAME turns, both seats by the best policy known."""
+    world = tactics_for(rules).world
+    start, dice = play_of(world, opening(rules), LONG_GAME), derive(seed, "census") >> 1
+    endings: Counter[str] = Counter()
+    lengths, squares = np.zeros(LONG_GAME + 1, np.int64), np.zeros((3, SIZE), np.int64)
+    first_points = 0.0
+    for done in range(0, games, BATCH):
+        plays = roll_out(world, start, min(BATCH, games - done), dice + done)
+        endings.update(_endings(world, plays))
+        np.add.at(lengths, LONG_GAME - plays["turns_left"][plays["phase"] == OVER], 1)
+        first_points += score(plays, 0).sum()
+        tallies = (plays["landings"], plays["purchases"], plays["earnings"].sum(axis=1))
+        squares += np.sum(tallies, axis=1)
+        progress(done + len(plays), games)
+    return Census(games, endings, lengths.tolist(), float(first_points), *squares.tolist())
+
+
+def _endings(world: World, plays: Plays) -> dict[str, int]:
+    """Each game counts under the first kind that fits it."""
+    kinds = {
+        "unfinished": plays["phase"] != OVER,
+        "bankruptcy": plays["bankrupt"] != NOBODY,
+        "tie": plays["winner"] == NOBODY,
+        "winning_balance": plays["cash"].max(axis=1) >= world.winning_balance,
+        "losing_balance": np.ones(len(plays), bool),
+    }
+    counts = np.bincount(np.argmax(list(kinds.values()), axis=0), minlength=len(kinds))
+    return dict(zip(kinds, counts.tolist(), strict=True))

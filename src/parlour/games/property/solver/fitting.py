@@ -1,0 +1,158 @@
+"""Finding a policy's weights by approximate policy iteration.
+
+A round meets decisions in self-play and tries each both ways on the same dice. Where the two ways
+end differently, that is a vote for the better one, and a logistic regression of the votes on the
+features gives the next policy. It mostly tries the decisions that the last policy was unsure of,
+since only the line between yes and no has to be right.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from parlour.core.randomness import derive
+from parlour.games.property.board import SIZE
+from parlour.games.property.settings import Rules
+from parlour.games.property.solver.policy import decide, features, keenness
+from parlour.games.property.solver.records import (
+    BUY,
+    FEATURES,
+    OVER,
+    PASS,
+    PLAY,
+    POLICY_SHAPE,
+    RENOVATE,
+    ROLL,
+    SELL,
+    Floats,
+    Ints,
+    Play,
+    Plays,
+    World,
+    opening,
+    play_of,
+    world_of,
+)
+from parlour.games.property.solver.rollouts import BATCH, play_out, score
+from parlour.games.property.solver.tactics import ALWAYS, Aim, goal_for
+from parlour.games.property.solver.turns import act, draw, roll, scramble
+from parlour.kernels.compiler import helper, kernel
+
+Learner = Callable[[Floats, Floats], Floats]
+"""From the features and gains of some decisions to the weights for making them."""
+
+_WHIM = 5
+"""One decision in this many is a toss-up, so that other players' positions are met too."""
+_DOUBT = 0.4
+"""Decisions with a keenness within about this of 0 are the ones most worth trying."""
+_PLAIN_PERCENT = 4
+"""How many in a hundred of the others are tried too."""
+_NEWTON_STEPS = 6
+_RIDGE = 0.05
+
+
+class Votes(NamedTuple):
+    """Decisions whose two ways ended differently."""
+
+    rows: Ints
+    """The row of a policy that each decision is made by, counted through both kinds."""
+    features: Floats
+    gains: Floats
+    """How much better investing turned out than passing."""
+
+
+def regress(seen: Floats, gains: Floats) -> Floats:
+    """Logistic regression by Newton's method, with each vote weighted by its gain."""
+    says = np.abs(gains) / np.abs(gains).mean()
+    weights = np.zeros(FEATURES)
+    for _ in range(_NEWTON_STEPS):
+        chances = (1 + np.tanh(seen @ weights / 2)) / 2
+        slope = seen.T @ (says * ((gains > 0) - chances)) - _RIDGE * weights
+        curve = (seen.T * (says * chances * (1 - chances))) @ seen + _RIDGE * np.eye(FEATURES)
+        weights += np.linalg.solve(curve, slope)
+    return weights
+
+
+def train(rules: Rules, rounds: Iterable[int], learn: Learner = regress) -> Floats:
+    """The policy after some rounds, each of which tries so many decisions."""
+    goal = goal_for(rules)
+    policy: Floats = ALWAYS
+    for number, trials in enumerate(rounds):
+        policy = fit(gather(rules, policy, goal, trials, derive("fit", number) >> 1), learn)
+    return policy
+
+
+def fit(votes: Votes, learn: Learner) -> Floats:
+    """The policy whose every row is learnt from that row's votes."""
+    policy = np.zeros(POLICY_SHAPE)
+    for row in np.unique(votes.rows):
+        chosen = votes.rows == row
+        policy[divmod(row, SIZE)] = learn(votes.features[chosen], votes.gains[chosen])
+    return policy
+
+
+def gather(rules: Rules, policy: Floats, goal: Aim, trials: int, seed: int) -> Votes:
+    """Try this many decisions both ways."""
+    world = world_of(rules, (policy, policy))
+    start = play_of(world, opening(rules), goal.horizon())
+    invested, passed = np.empty(BATCH, PLAY), np.empty(BATCH, PLAY)
+    seen = np.empty((BATCH, FEATURES))
+    batches = []
+    for first in range(seed, seed + trials, BATCH):
+        _meet_decisions(world, start, first, invested)
+        seats = invested["mover"].copy()
+        rows = invested["phase"] * SIZE + invested["square"][np.arange(BATCH), seats]
+        _try_both_ways(world, invested, passed, seen)
+        gains = (score(invested, 0, goal.stake) - score(passed, 0, goal.stake)) * (1 - 2 * seats)
+        batches.append(Votes(rows[gains != 0], seen[gains != 0], gains[gains != 0]))
+    return Votes(*map(np.concatenate, zip(*batches, strict=True)))
+
+
+@kernel
+def _meet_decisions(world: World, start: Play, seed: int, plays: Plays) -> None:
+    """Fill `plays` with offers to invest from one game after another, doubtful ones above all."""
+    plays[0] = start
+    plays[0].dice = scramble(np.uint64(seed))
+    for number in range(len(plays)):
+        plays[number] = plays[max(number - 1, 0)]
+        while True:
+            _to_next_offer(world, start, plays, number)
+            doubt = math.exp(-((keenness(world, plays[number]) / _DOUBT) ** 2))
+            if draw(plays[number], 1, 100) <= _PLAIN_PERCENT + 100 * doubt:
+                break
+
+
+@helper
+def _to_next_offer(world: World, start: Play, plays: Plays, number: int) -> None:
+    """Play on to the next offer to buy or renovate, in a new game if need be."""
+    play = plays[number]
+    while True:
+        if play.phase == OVER or play.turns_left <= 0:
+            dice = play.dice
+            plays[number] = start
+            play.dice = dice
+        if play.phase == ROLL:
+            roll(world, play)
+        elif play.phase == SELL or draw(play, 1, _WHIM) > 1:
+            act(world, play, decide(world, play))
+        else:
+            act(world, play, play.square[play.mover] if draw(play, 0, 1) else PASS)
+        if play.phase in (BUY, RENOVATE):
+            return
+
+
+@kernel
+def _try_both_ways(world: World, invested: Plays, passed: Plays, seen: Floats) -> None:
+    """Note each position's features, and play it out twice on fresh, equal dice."""
+    for number in range(len(invested)):
+        play = invested[number]
+        for place, feature in enumerate(features(world, play)):
+            seen[number, place] = feature
+        play.dice = scramble(play.dice)
+        passed[number] = play
+        act(world, play, play.square[play.mover])
+        play_out(world, play)
+        act(world, passed[number], PASS)
+        play_out(world, passed[number])

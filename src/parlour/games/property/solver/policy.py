@@ -1,0 +1,104 @@
+"""Decisions without look-ahead, quick enough to make inside a simulated game.
+
+A player buys or renovates when a weighted sum of the position's features is above zero. The
+weights are its policy. It sells by a fixed rule.
+"""
+
+import math
+
+import numpy as np
+
+from parlour.games.property.board import ELECTRIC, RAILROAD, SIZE
+from parlour.games.property.rules import SETTLING_TURN
+from parlour.games.property.solver.records import PASS, SELL, Play, World
+from parlour.games.property.solver.turns import terms
+from parlour.kernels.compiler import helper
+
+CONSTANT, OWN_CASH, OTHER_CASH, MOST_CASH = range(4)
+"""The places of the features that a threshold rule can be written in."""
+
+_RICHEST = 2.0
+"""Cash is measured in fortunes, and beyond this many it is all the same."""
+_THIN = 0.1
+"""The cash, in fortunes, at which running out starts to be a worry."""
+
+
+@helper
+def features(world: World, play: Play) -> tuple[float, ...]:
+    """What bears on buying or renovating the mover's square, each of a size near 1.
+
+    Cash arrives a lap at a time, so late in a race it matters whether a price costs the buyer a
+    whole lap more, and whether a rent would do that to the rival.
+    """
+    seat, rival, unit = play.mover, 1 - play.mover, world.per_fortune
+    square = play.square[seat]
+    cost, rent = terms(world, play, square)
+    spare = play.cash[seat] - cost
+    own, other = min(play.cash[seat] * unit, _RICHEST), min(play.cash[rival] * unit, _RICHEST)
+    own_laps, other_laps = _laps(world, spare), _laps(world, play.cash[rival])
+    late = 1 / max(min(own_laps, other_laps), 1)
+    free = 1.0 * (own_laps == _laps(world, play.cash[seat]))
+    delays = late**2 * (_laps(world, play.cash[rival] - rent) > other_laps)
+    hastens = late**2 * (_laps(world, spare + rent) < own_laps)
+    return (
+        1.0,
+        own,
+        other,
+        max(own, other),
+        own * other,
+        _THIN / (_THIN + spare * unit),
+        _THIN / (_THIN + other),
+        min(play.turns_left, SETTLING_TURN) / SETTLING_TURN,
+        play.square[rival] / SIZE,
+        1.0 * (0 < (square - play.square[rival]) % SIZE <= world.die_faces),
+        play.income[seat] * unit,
+        play.income[rival] * unit,
+        play.estate[seat] * unit,
+        play.estate[rival] * unit,
+        1.0 * (play.owner[RAILROAD] == rival),
+        1.0 * (play.owner[ELECTRIC] == rival),
+        late,
+        late**2 * free,
+        delays,
+        delays * free,
+        hastens,
+        hastens * free,
+    )
+
+
+@helper
+def _laps(world: World, cash: int) -> float:
+    """How many more passes of Go would make this the winning balance. 0 if there is no race."""
+    return float(np.ceil((world.winning_balance - cash) / world.lap_wage))
+
+
+@helper
+def decide(world: World, play: Play) -> int:
+    """The mover's action in a position that asks for one."""
+    if play.phase == SELL:
+        return _least_missed(world, play)
+    return play.square[play.mover] if keenness(world, play) > 0 else PASS
+
+
+@helper
+def keenness(world: World, play: Play) -> float:
+    """By a fitted policy, the log-odds that investing helps, given that it makes a difference."""
+    weights = world.policy[play.mover, play.phase, play.square[play.mover]]
+    total = 0.0
+    for place, feature in enumerate(features(world, play)):
+        total += weights[place] * feature
+    return total
+
+
+@helper
+def _least_missed(world: World, play: Play) -> int:
+    """The property that gives up least rent for each coin of the shortfall that it covers."""
+    shortfall = play.debt - play.cash[play.mover]
+    choice, least = PASS, math.inf
+    for square in range(SIZE):
+        if play.owner[square] == play.mover:
+            covered = min(world.price[square] // 2, shortfall)
+            missed = world.usual_rent[play.renovated[square], square] / (covered + 1)
+            if missed < least:
+                choice, least = square, missed
+    return choice

@@ -1,0 +1,166 @@
+"""Rules and games as flat NumPy records, which kernels use without counting references.
+
+Each record is declared once, as a class whose annotations give both the types of its fields and
+its layout in memory.
+"""
+
+import functools
+from typing import Annotated, Any, cast, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parlour.games.property.board import FRESH_BOARD, PROPERTIES, SIZE, Deed
+from parlour.games.property.rules import is_prime
+from parlour.games.property.settings import MAX_FACES, Rules
+from parlour.games.property.state import Position
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Plays = NDArray[Any]
+"""An array of Play records."""
+
+BUY, RENOVATE, SELL, ROLL, OVER = range(5)
+PHASES = {"buy": BUY, "renovate": RENOVATE, "sell": SELL, "roll": ROLL, "over": OVER}
+NOBODY = -1
+"""The owner of the bank's squares, and the winner of a tie or an unfinished game."""
+PASS = 0
+"""An action is the square to buy, renovate or sell. Go is never traded, so it stands for none."""
+
+FEATURES = 22
+POLICY_SHAPE = (2, SIZE, FEATURES)
+"""A policy has a row of weights for buying each square, and one for renovating it."""
+
+
+class World:
+    """The rules, and the policy that each seat plays by."""
+
+    price: Annotated[Ints, SIZE]
+    rent: Annotated[Ints, 2, SIZE]
+    """Plain and renovated. The Electric Company's is for each pip."""
+    usual_rent: Annotated[Ints, 2, SIZE]
+    """The same, but the Electric Company's is for an average roll."""
+    prime: Annotated[Ints, MAX_FACES + 1]
+    die_faces: int
+    landing_bonus: int
+    passing_bonus: int
+    bonus_min: int
+    bonus_max: int
+    penalty_min: int
+    penalty_max: int
+    renovation_cost: int
+    winning_balance: int
+    losing_balance: int
+    conditions_needed: int
+    per_fortune: float
+    """One over an amount that is a fortune under these rules."""
+    lap_wage: float
+    """The passing bonus, or infinity where passing Go brings a win no nearer."""
+    policy: Annotated[Floats, 2, *POLICY_SHAPE]
+
+
+class Play:
+    """A game, and a tally of what has happened in it."""
+
+    cash: Annotated[Ints, 2]
+    square: Annotated[Ints, 2]
+    jailed: Annotated[Ints, 2]
+    owner: Annotated[Ints, SIZE]
+    renovated: Annotated[Ints, SIZE]
+    estate: Annotated[Ints, 2]
+    """The sale values of each seat's properties, added up."""
+    income: Annotated[Ints, 2]
+    """Their usual rents, added up."""
+    mover: int
+    phase: int
+    debt: int
+    creditor: int
+    """A seat, or NOBODY for the bank."""
+    turns_left: int
+    winner: int
+    bankrupt: int
+    dice: np.uint64
+    landings: Annotated[Ints, SIZE]
+    purchases: Annotated[Ints, SIZE]
+    earnings: Annotated[Ints, 2, SIZE]
+    """The rent that each seat has been paid for each square."""
+
+
+def _layout(kind: type) -> np.dtype[np.void]:
+    fields = []
+    for name, hint in get_type_hints(kind, include_extras=True).items():
+        shape = getattr(hint, "__metadata__", ())
+        element = {Ints: np.int64, Floats: np.float64}[hint.__origin__] if shape else hint
+        fields.append((name, element, shape))
+    return np.dtype((np.record, fields))
+
+
+WORLD, PLAY = _layout(World), _layout(Play)
+
+
+def _record(layout: np.dtype[np.void], **values: Any) -> object:
+    row = np.zeros(1, layout)
+    for name, value in values.items():
+        row[name] = value
+    return row[0]
+
+
+@functools.lru_cache(maxsize=16)
+def _rule_fields(rules: Rules) -> dict[str, Any]:
+    deeds = (Deed(), Deed(renovated=True))
+    least, most = (
+        np.array([[rules.rent(square, deed, roll) for square in range(SIZE)] for deed in deeds])
+        for roll in (1, rules.die_faces)
+    )
+    prices = [rules.price(square) for square in range(SIZE)]
+    return {name: getattr(rules, name) for name in World.__annotations__.keys() & rules._fields} | {
+        "price": prices,
+        "rent": least,
+        "usual_rent": (least + most) // 2,
+        "prime": np.array([is_prime(roll) for roll in range(MAX_FACES + 1)]),
+        "winning_balance": rules.winning_balance or np.iinfo(np.int64).max,
+        "losing_balance": -1 if rules.losing_balance is None else rules.losing_balance,
+        "conditions_needed": 2 if rules.needs_both else 1,
+        "per_fortune": 1 / (rules.winning_balance or rules.starting_balance + sum(prices)),
+        "lap_wage": (rules.winning_balance and rules.passing_bonus) or np.inf,
+    }
+
+
+def world_of(rules: Rules, policies: tuple[Floats, Floats]) -> World:
+    """These rules, with a policy for each seat."""
+    return cast(World, _record(WORLD, policy=policies, **_rule_fields(rules)))
+
+
+def play_of(world: World, position: Position, turns: int) -> Play:
+    """A game that goes on from a position for at most this many turns, its present one included."""
+    prices, rents = world.price, world.usual_rent
+    estate, income = [0, 0], [0, 0]
+    for square in PROPERTIES:
+        owner, renovated = position.board[square]
+        if owner is not None:
+            estate[owner] += prices[square] // 2
+            income[owner] += rents[int(renovated), square]
+    play = _record(
+        PLAY,
+        cash=position.cash,
+        square=position.square,
+        jailed=position.jailed,
+        owner=[NOBODY if deed.owner is None else deed.owner for deed in position.board],
+        renovated=[deed.renovated for deed in position.board],
+        estate=estate,
+        income=income,
+        mover=position.mover,
+        phase=PHASES[position.phase],
+        debt=position.debt,
+        creditor=NOBODY if position.creditor == "bank" else 1 - position.mover,
+        turns_left=turns,
+        winner=NOBODY,
+        bankrupt=NOBODY,
+    )
+    return cast(Play, play)
+
+
+def opening(rules: Rules) -> Position:
+    """The start of a game in which seat 0 goes first."""
+    cash, square = (rules.starting_balance,) * 2, (rules.starting_square,) * 2
+    return Position(FRESH_BOARD, cash, square, (False, False), 0, "roll")

@@ -1,0 +1,142 @@
+"""Weighing choices by paired rollouts: each is played out many times, all on the same dice.
+
+A fitted policy has far more games behind it than a search has time for, so its choice stands
+unless the rollouts show that another is clearly better. A borrowed policy only plays them out.
+"""
+
+import functools
+
+import numpy as np
+
+from parlour.core.randomness import derive
+from parlour.games.property.rules import choices
+from parlour.games.property.settings import Rules
+from parlour.games.property.solver.appraisal import Appraisal, Prospect
+from parlour.games.property.solver.records import PASS, Floats, play_of
+from parlour.games.property.solver.rollouts import (
+    BATCH,
+    BY_POLICY,
+    margin,
+    policy_action,
+    roll_out,
+    score,
+)
+from parlour.games.property.solver.tactics import Tactics, tactics_for
+from parlour.games.property.state import Position
+
+QUICK_TURNS = 20_000
+THOROUGH_TURNS = 450_000
+BORROWED_TURNS = 280_000
+"""The most under house rules, whose first decision must also pay for choosing a policy."""
+
+_FIRST_GAMES = 24
+_SET_UP_TURNS = 6
+"""What setting up and scoring one game costs, counted in turns."""
+_PEEKING = 1.5
+"""Looking after every batch finds false leads, so stopping early takes this many margins."""
+
+
+@functools.lru_cache(maxsize=4096)
+def search(rules: Rules, position: Position, thorough: bool) -> Appraisal:
+    """Play out games until the budget is spent or, in a quick search, the move is plain."""
+    trial = _Trial(tactics_for(rules), position)
+    most = THOROUGH_TURNS if trial.tactics.fitted else BORROWED_TURNS
+    trial.extend(most if thorough else QUICK_TURNS)
+    while trial.spent < most and not trial.is_decided():
+        trial.extend(min(2 * trial.spent, most))
+    return trial.appraisal()
+
+
+def action_of(position: Position, move: str) -> int:
+    """A move, as the kernels take it."""
+    if move.startswith("sell"):
+        return int(move.removeprefix("sell"))
+    return {"": BY_POLICY, "pass": PASS}.get(move, position.square[position.mover])
+
+
+class _Trial:
+    """The games played so far after each move of one position."""
+
+    def __init__(self, tactics: Tactics, position: Position) -> None:
+        self.tactics, self.position = tactics, position
+        self.horizon = tactics.goal.horizon(position.turn)
+        self.start = play_of(tactics.world, position, self.horizon)
+        self.moves = choices(position) or ("",)
+        self.actions = [action_of(position, move) for move in self.moves]
+        self.seed = derive(str(position._replace(turn=self.horizon))) >> 1
+        self.scores: Floats = np.empty((len(self.moves), 0))
+        self.points = np.zeros(len(self.moves))
+        self.rents = np.zeros((len(self.moves), 2))
+        self.turns = 0
+        self._play(_FIRST_GAMES)
+
+    @property
+    def games(self) -> int:
+        return int(self.scores.shape[1])
+
+    @property
+    def spent(self) -> int:
+        return self.turns + _SET_UP_TURNS * self.scores.size
+
+    def extend(self, budget: int) -> None:
+        """Play on until about this many turns have been spent in all."""
+        while self.spent < budget:
+            wanted = (budget - self.spent) * self.games // self.spent
+            self._play(min(wanted + _FIRST_GAMES, BATCH))
+
+    def _play(self, games: int) -> None:
+        seat, stake = self.position.mover, self.tactics.goal.stake
+        scores = []
+        for row, action in enumerate(self.actions):
+            plays = roll_out(self.tactics.world, self.start, games, self.seed + self.games, action)
+            scores.append(score(plays, seat, stake))
+            self.points[row] += (score(plays, seat) if stake else scores[-1]).sum()
+            self.rents[row] += plays["earnings"][:, :, self.position.square[seat]].sum(axis=0)
+            self.turns += self.horizon * games - int(plays["turns_left"].sum())
+        self.scores = np.hstack((self.scores, scores))
+
+    def _beats(self, one: int, other: int, margins: float = 1) -> bool:
+        gains = self.scores[one] - self.scores[other]
+        return bool(gains.mean() > margins * margin(gains))
+
+    def _leader(self) -> int:
+        return int(self.scores.sum(axis=1).argmax())
+
+    def _trusted(self) -> int | None:
+        """The fitted policy's choice, if there is one and nothing clearly beats it."""
+        if not self.tactics.fitted or len(self.moves) == 1:
+            return None
+        choice = self.actions.index(policy_action(self.tactics.world, self.start))
+        leader = self._leader()
+        return None if choice != leader and self._beats(leader, choice) else choice
+
+    def is_decided(self) -> bool:
+        if self._trusted() is not None:
+            return True
+        leader = self._leader()
+        others = (row for row in range(len(self.moves)) if row != leader)
+        return all(self._beats(leader, other, _PEEKING) for other in others)
+
+    def appraisal(self) -> Appraisal:
+        trusted = self._trusted()
+        best = self._leader() if trusted is None else trusted
+        prospects = [self._prospect(row, best) for row in range(len(self.moves))]
+        first = prospects.pop(best)
+        return Appraisal(
+            (first, *sorted(prospects, key=lambda prospect: prospect.behind)),
+            horizon=self.horizon if self.tactics.goal.stake else None,
+            games=self.games,
+            turns=self.turns / self.scores.size,
+        )
+
+    def _prospect(self, row: int, best: int) -> Prospect:
+        scores, behind = self.scores[row], self.scores[best] - self.scores[row]
+        return Prospect(
+            move=self.moves[row],
+            value=float(scores.mean()),
+            margin=max(margin(scores), 1 / self.games),
+            behind=float(behind.mean()),
+            behind_margin=margin(behind),
+            chance=float(self.points[row] / self.games),
+            rents=tuple((self.rents[row] / self.games).tolist()),
+        )

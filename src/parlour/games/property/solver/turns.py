@@ -1,0 +1,167 @@
+"""The rules again, compiled: each function changes a Play in place.
+
+Invariant: given the same dice and decisions, a Play goes through the same positions as a State of
+the pure rules. No decision draws from the dice, so two Plays that differ in one decision and
+start with the same `dice` go on to see the same rolls.
+"""
+
+import numpy as np
+
+from parlour.games.property.board import ELECTRIC, GO, JAIL, LUCKY, RAILROAD, SIZE
+from parlour.games.property.solver.records import (
+    BUY,
+    NOBODY,
+    OVER,
+    PASS,
+    RENOVATE,
+    ROLL,
+    SELL,
+    Play,
+    World,
+)
+from parlour.kernels.compiler import helper
+
+# The generator is SplitMix64.
+_STEP = np.uint64(0x9E3779B97F4A7C15)
+_STIRS = (np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB))
+_SHIFTS = (np.uint64(30), np.uint64(27))
+_DRAW_BITS = 40
+_SPARE_BITS = np.uint64(64 - _DRAW_BITS)
+
+
+@helper
+def scramble(bits: np.uint64) -> np.uint64:
+    """Bits whose upper part looks random, even for a run of consecutive inputs."""
+    bits = (bits ^ (bits >> _SHIFTS[0])) * _STIRS[0]
+    return (bits ^ (bits >> _SHIFTS[1])) * _STIRS[1]
+
+
+@helper
+def draw(play: Play, low: int, high: int) -> int:
+    """The next number from `low` to `high`."""
+    play.dice += _STEP
+    fraction = int(np.int64(scramble(play.dice) >> _SPARE_BITS))
+    return low + (fraction * (high - low + 1) >> _DRAW_BITS)
+
+
+@helper
+def roll(world: World, play: Play) -> None:
+    """Play the mover's turn up to their decision, or to its end if there is none."""
+    seat, pips = play.mover, draw(play, 1, world.die_faces)
+    laps, square = divmod(play.square[seat] + pips, SIZE)
+    lands = square == GO
+    play.cash[seat] += (laps - lands) * world.passing_bonus + lands * world.landing_bonus
+    play.square[seat] = square
+    play.landings[square] += 1
+    owner, is_house = play.owner[square], square != ELECTRIC and square != RAILROAD
+    if square == LUCKY:
+        _try_luck(world, play)
+    elif lands or square == JAIL:
+        play.jailed[seat] = square == JAIL
+    elif owner == NOBODY:
+        if play.cash[seat] >= world.price[square]:
+            play.phase = BUY
+    elif owner != seat:
+        rent = world.rent[play.renovated[square], square] * (pips if square == ELECTRIC else 1)
+        play.debt, play.creditor, play.phase = rent, owner, SELL
+    elif is_house and not play.renovated[square] and play.cash[seat] >= world.renovation_cost:
+        play.phase = RENOVATE
+    _carry_on(world, play)
+
+
+@helper
+def _try_luck(world: World, play: Play) -> None:
+    seat, pips = play.mover, draw(play, 1, world.die_faces)
+    if pips == 1:
+        play.square[seat], play.jailed[seat] = JAIL, True
+    elif world.prime[pips]:
+        play.cash[seat] += draw(play, world.bonus_min, world.bonus_max)
+    else:
+        play.debt = draw(play, world.penalty_min, world.penalty_max)
+        play.creditor, play.phase = NOBODY, SELL
+
+
+@helper
+def act(world: World, play: Play, square: int) -> None:
+    """Buy, renovate or sell the square, as the phase asks, or PASS."""
+    seat = play.mover
+    if play.phase == SELL:
+        play.cash[seat] += world.price[square] // 2
+        play.estate[seat] -= world.price[square] // 2
+        play.income[seat] -= world.usual_rent[play.renovated[square], square]
+        play.owner[square], play.renovated[square] = NOBODY, False
+    else:
+        if square != PASS:
+            _invest(world, play, square)
+        play.phase = ROLL
+    _carry_on(world, play)
+
+
+@helper
+def terms(world: World, play: Play, square: int) -> tuple[int, int]:
+    """What buying or renovating the square costs, and what that adds to its usual rent."""
+    if play.phase == BUY:
+        return world.price[square], world.usual_rent[0, square]
+    return world.renovation_cost, world.usual_rent[1, square] - world.usual_rent[0, square]
+
+
+@helper
+def _invest(world: World, play: Play, square: int) -> None:
+    seat = play.mover
+    cost, rent = terms(world, play, square)
+    play.cash[seat] -= cost
+    play.income[seat] += rent
+    if play.phase == BUY:
+        play.owner[square] = seat
+        play.estate[seat] += cost // 2
+        play.purchases[square] += 1
+    else:
+        play.renovated[square] = True
+
+
+@helper
+def _carry_on(world: World, play: Play) -> None:
+    """Collect any debt that the cash covers, and end the turn unless a decision is open."""
+    seat = play.mover
+    if play.phase == SELL:
+        if play.cash[seat] >= play.debt:
+            _pay(play)
+        elif not _owns_any(play):
+            play.phase, play.winner, play.bankrupt = OVER, 1 - seat, seat
+            play.turns_left -= 1
+    if play.phase == ROLL:
+        _end_turn(world, play)
+
+
+@helper
+def _pay(play: Play) -> None:
+    play.cash[play.mover] -= play.debt
+    if play.creditor != NOBODY:
+        play.cash[play.creditor] += play.debt
+        play.earnings[play.creditor, play.square[play.mover]] += play.debt
+    play.debt, play.phase = 0, ROLL
+
+
+@helper
+def _owns_any(play: Play) -> bool:
+    owned = 0
+    for square in range(SIZE):
+        owned += play.owner[square] == play.mover
+    return owned > 0
+
+
+@helper
+def _end_turn(world: World, play: Play) -> None:
+    play.turns_left -= 1
+    one, two = play.cash[0], play.cash[1]
+    met_by_one = int(one >= world.winning_balance) + int(two <= world.losing_balance)
+    met_by_two = int(two >= world.winning_balance) + int(one <= world.losing_balance)
+    if max(met_by_one, met_by_two) >= world.conditions_needed:
+        play.phase = OVER
+        if met_by_one != met_by_two:
+            play.winner = int(met_by_two > met_by_one)
+        return
+    play.mover = 1 - play.mover
+    while play.jailed[play.mover]:
+        play.jailed[play.mover] = False
+        play.mover = 1 - play.mover

@@ -1,0 +1,68 @@
+"""What one server holds, and who is asking: its owner, or a guest."""
+
+import hashlib
+import re
+import secrets
+from dataclasses import dataclass, field
+from http import HTTPStatus
+
+from fastapi import Request
+from fastapi.security.utils import get_authorization_scheme_param
+
+from parlour.core.errors import NoSuchGame
+from parlour.core.text import quoted
+from parlour.play.database import Database
+from parlour.play.session import Session
+from parlour.play.store import Store
+from parlour.web.open_games import OpenGames
+from parlour.web.refusals import Refusal
+from parlour.web.threads import WorkQueues
+
+_GUEST_KEY = re.compile(r"guest-[\w-]{16,64}", re.ASCII)
+_STORED_KEY = re.compile(r"[1-9][0-9]{0,18}")
+
+
+@dataclass(frozen=True)
+class ServerState:
+    """One running server. `address` is where other machines reach it, if they can."""
+
+    database: Database
+    token: str = field(repr=False)
+    address: str = ""
+    open_games: OpenGames = field(default_factory=OpenGames)
+    queues: WorkQueues = field(default_factory=WorkQueues)
+
+    def owner_of(self, key: str) -> str:
+        """The name in the store that a key opens. A guest's key itself is never stored."""
+        if secrets.compare_digest(key.encode(), self.token.encode()):
+            return ""
+        if _GUEST_KEY.fullmatch(key):
+            return "guest " + hashlib.sha256(key.encode()).hexdigest()[:32]
+        raise Refusal(
+            HTTPStatus.UNAUTHORIZED,
+            "That is neither this server's token nor a guest's key. "
+            "Open the address that parlour serve printed.",
+        )
+
+
+class Caller(Request):
+    """A request from somebody known, for whom nobody else's games exist."""
+
+    def __init__(self, request: Request) -> None:
+        super().__init__(request.scope, request.receive)
+        scheme, key = get_authorization_scheme_param(self.headers.get("authorization"))
+        self.server_state: ServerState = self.app.state.server_state
+        self.name = self.server_state.owner_of(key if scheme.lower() == "bearer" else "")
+        self.queues: WorkQueues = self.server_state.queues
+        self.store = Store(self.server_state.database, self.name)
+
+    async def game(self, key: str) -> Session:
+        """One of the caller's games."""
+        if session := self.server_state.open_games.find(self.name, key):
+            return session
+        if not _STORED_KEY.fullmatch(key):
+            raise NoSuchGame(f"There is no saved game {quoted(key)}.")
+        loaded = await self.queues.moves.run(
+            self.name, "", lambda: Session.load(self.store, int(key))
+        )
+        return await self.game(self.server_state.open_games.add(self.name, loaded))
