@@ -4,7 +4,6 @@ import threading
 
 import pytest
 
-from parlour.core import compiling
 from parlour.core.errors import StoreError
 from parlour.play import warmup
 from parlour.play.session import Session
@@ -34,10 +33,9 @@ def stall(monkeypatch):
 async def test_typing_goes_on_in_order_while_the_coach_compiles(launch, stall, monkeypatch):
     released = stall("hint")
     async with launch("bulls") as user:
-        monkeypatch.setattr(warmup, "under_way", lambda game=None: True)
-        monkeypatch.setattr(compiling.STARTED, "is_set", lambda: True)
+        monkeypatch.setattr(warmup, "progress", lambda game=None: "Compiling: 40% done.")
         user.rush("<tab>", "0123", "<enter>", "4567", "<enter>", "8901", "<enter>", "987")
-        await user.see("987", warmup.WAITING[:40])
+        await user.see("987", "Compiling: 40% done.")
         assert user.moves == []
         released.set()
         await user.settle()

@@ -6,7 +6,6 @@ import pytest
 from web.calls import block, encoded, ok, play, refused, send, start
 
 from parlour import catalog
-from parlour.core import compiling
 from parlour.play import transfer, warmup
 from parlour.play.session import Session
 from parlour.web import glances, open_games
@@ -58,9 +57,8 @@ def test_rules_whose_games_never_end_get_a_caution(api):
 
 
 def test_a_slow_coach_is_explained_while_it_is_being_compiled(api, monkeypatch):
-    monkeypatch.setattr(warmup, "under_way", lambda game: game.id == "mines")
-    monkeypatch.setattr(compiling.STARTED, "is_set", lambda: True)
-    assert ok(api.get("/games/mines/delay"))["text"] == warmup.WAITING
+    monkeypatch.setattr(warmup, "progress", lambda game: "40% done." * (game.id == "mines"))
+    assert ok(api.get("/games/mines/delay"))["text"] == "40% done."
     assert not ok(api.get("/games/bulls/delay"))["text"]
 
 

@@ -7,6 +7,7 @@ import threading
 from collections import deque
 
 from parlour import catalog
+from parlour.core import compiling
 from parlour.core.game import AnyGame
 from parlour.core.options import Settings
 
@@ -47,6 +48,11 @@ def under_way(game: AnyGame | None = None) -> bool:
     """Whether this game's coach, or any coach, is still being warmed."""
     threads = list(_threads.items())
     return any(thread.is_alive() for name, thread in threads if not game or name == game.id)
+
+
+def progress(game: AnyGame | None = None) -> str:
+    """How far the compiling has got that somebody is waiting for. Empty if nobody is."""
+    return WAITING if compiling.STARTED.is_set() and (not game or under_way(game)) else ""
 
 
 def _warm(game: AnyGame, settings: Settings) -> None:

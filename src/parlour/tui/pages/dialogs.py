@@ -13,7 +13,6 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widget import Widget
 
-from parlour.core import compiling
 from parlour.core.errors import ParlourError
 from parlour.play import warmup
 from parlour.tui import palette
@@ -166,7 +165,7 @@ class Waiting(Dialog, Generic[T]):
 
     def _tick(self) -> None:
         self.add_class("slow")
-        self._label.show(spinning(warmup.WAITING if compiling.STARTED.is_set() else "One moment."))
+        self._label.show(spinning(warmup.progress() or "One moment."))
 
     async def _wait(self) -> None:
         try:

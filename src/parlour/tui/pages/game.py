@@ -6,7 +6,7 @@ from functools import partial
 from rich.text import Text
 from textual.widget import Widget
 
-from parlour.core import blocks, compiling
+from parlour.core import blocks
 from parlour.core.blocks import Entry, Facts, Grid, Guess, GuessList, Log, Prompt, Ring, Screen
 from parlour.core.text import tidy
 from parlour.play import reports, warmup
@@ -336,8 +336,7 @@ class GamePage(BasePage):
     def _message(self) -> Text:
         driver, outcome = self.driver, self.driver.shown.outcome
         if driver.seconds_busy > TICK_SECONDS:
-            compiles = warmup.under_way(self.session.game) and compiling.STARTED.is_set()
-            return spinning(warmup.WAITING if compiles else "Thinking")
+            return spinning(warmup.progress(self.session.game) or "Thinking")
         if outcome:
             result = outcome.results[self.session.match.shown_seat]
             message = Text(outcome.summary, f"bold {_RESULT_COLOURS[result]}")

@@ -8,7 +8,6 @@ from fastapi import Depends, Path, Query
 from pydantic import Base64Bytes, Field
 
 from parlour import catalog
-from parlour.core import compiling
 from parlour.core.files import decode
 from parlour.core.game import AnyGame
 from parlour.core.options import Value
@@ -145,8 +144,7 @@ async def caution(caller: Caller, game: NamedGame, answers: Answers) -> Remark:
 @router.get("/games/{game}/delay")
 async def delay(game: NamedGame) -> Remark:
     """Why this game's coach is slow to answer, if it is still being compiled."""
-    waiting = warmup.under_way(game) and compiling.STARTED.is_set()
-    return Remark(warmup.WAITING if waiting else "")
+    return Remark(warmup.progress(game))
 
 
 @router.post("/games/{game}/analysis")
