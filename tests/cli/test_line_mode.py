@@ -234,3 +234,28 @@ def test_one_game_has_no_trend_and_two_have():
     for trend in (False, True):
         play("guessme", typing=["1000", "resign", "q"])
         assert ("Trend" in run("stats").stdout) == trend
+
+
+@pytest.mark.parametrize(
+    ("arguments", "move"),
+    [
+        (["guessme"], "1111"),
+        (["bulls", "--length", 3, "--attempts", 0], "012"),
+    ],
+)
+def test_a_long_game_prints_no_more_for_a_late_move_and_ends_with_every_move(arguments, move):
+    typing = [*[move] * 200, "undo", "board", "resign"]
+    *moves, undone, board, end, _ = play(*arguments, "--seed", 3, typing=typing).split(" > ")
+    assert len(moves[-1]) < 1.2 * len(moves[20])
+    assert "Your guesses (type board for all 199)" in undone
+    assert [part.count(f".  {move}") for part in (undone, board, end)] == [10, 199, 199]
+
+
+def test_a_move_on_a_large_board_prints_no_more_than_on_a_smaller_one():
+    def printed(side):
+        size = ("--width", side, "--height", side, "--mines", 99)
+        return play("mines", *size, typing=["f T20", "board"]).split(" > ")[1:3]
+
+    (move, _), (large_move, whole) = printed(40), printed(200)
+    assert len(large_move) < 1.1 * len(move)
+    assert whole.count(" .") == 200 * 200 - 1

@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from parlour.cli.line.excerpts import guesses_to_show
 from parlour.cli.line.grid import draw_grid
 from parlour.cli.line.ink import pad, paint, width
 from parlour.core.blocks import (
@@ -40,14 +41,17 @@ Line = str | Text
 """A finished line, or a paragraph that is still to be wrapped."""
 
 
-def layout(screen: list[Block], room: int) -> Iterator[Line]:
-    """The blocks in so many columns, with a blank line round each board, list and table."""
+def layout(screen: list[Block], room: int, seen: Sequence[Block] = ()) -> Iterator[Line]:
+    """The blocks in so many columns, with a blank line round each board, list and table.
+
+    A long list or a large board is cut down to what is new since the screen that was `seen`.
+    """
     spaced = True
     for kind, run in itertools.groupby(screen, type):
         roomy = kind in (Table, GuessList, Grid, Ring)
         same = list(run)
-        lists = [block for block in same if isinstance(block, GuessList)]
-        drawings = [_side_by_side(lists, room)] if lists else [_draw(b, room) for b in same]
+        lists = [_guess_list(block, seen) for block in same if isinstance(block, GuessList)]
+        drawings = [_side_by_side(lists, room)] if lists else [_draw(b, room, seen) for b in same]
         for lines in filter(None, drawings):
             if roomy and not spaced:
                 yield ""
@@ -56,7 +60,7 @@ def layout(screen: list[Block], room: int) -> Iterator[Line]:
                 yield ""
 
 
-def _draw(block: Block, room: int) -> Sequence[Line]:
+def _draw(block: Block, room: int, seen: Sequence[Block]) -> Sequence[Line]:
     match block:
         case Facts():
             return [Text("   ".join(f"{label}: {value}" for label, value in block.items))]
@@ -68,9 +72,10 @@ def _draw(block: Block, room: int) -> Sequence[Line]:
         case Log():
             return [Text(line) for line in block.lines]
         case GuessList():
-            return _guess_list(block)
+            return _guess_list(block, seen)
         case Grid():
-            return list(draw_grid(block, room))
+            before = next((b for b in seen if isinstance(b, Grid)), None)
+            return list(draw_grid(block, room, before))
         case Ring():
             return _ring(block)
     return [block]
@@ -135,21 +140,26 @@ def _gauge(row: Guess) -> str:
     return ""
 
 
-def _guess_list(guesses: GuessList) -> list[str]:
-    rows = [
-        [
-            paint(f"{number}.", "dim"),
-            paint(row.guess, "bold"),
-            _gauge(row),
-            paint(row.reply or "?", TONES[row.tone]),
-        ]
-        for number, row in enumerate(guesses.rows, 1)
+def _guess_list(guesses: GuessList, seen: Sequence[Block]) -> list[str]:
+    before = next((b for b in seen if isinstance(b, GuessList) and b.title == guesses.title), None)
+    rows = [_guess_row(n + 1, guesses.rows[n]) for n in guesses_to_show(guesses, before)]
+    title = paint(guesses.title, "bold")
+    if len(rows) < len(guesses.rows):
+        title += paint(f" (type board for all {len(guesses.rows):,})", "dim")
+    return [_GAP + title, *_columns(rows, (0, 1))] if rows else []
+
+
+def _guess_row(number: int, row: Guess) -> list[str]:
+    return [
+        paint(f"{number}.", "dim"),
+        paint(row.guess, "bold"),
+        _gauge(row),
+        paint(row.reply or "?", TONES[row.tone]),
     ]
-    return [_GAP + paint(guesses.title, "bold"), *_columns(rows, (0, 1))] if rows else []
 
 
-def _side_by_side(lists: list[GuessList], room: int) -> list[str]:
-    drawn = [lines for lines in map(_guess_list, lists) if lines]
+def _side_by_side(lists: list[list[str]], room: int) -> list[str]:
+    drawn = [lines for lines in lists if lines]
     widths = [max(map(width, lines)) + len(_GAP) for lines in drawn]
     if sum(widths) > room:
         return [line for lines in drawn for line in lines]

@@ -22,7 +22,7 @@ _WORDS = {
     "hint": "one step of help; ask again for more",
     "odds": "each square's risk, where there is a grid",
     "undo": "take back your last move",
-    "board": "show the game again",
+    "board": "show the whole game again",
     "rules": "the manual",
     "share": "a code that gives anyone this puzzle",
     "resign": "give up this game",
@@ -61,6 +61,7 @@ class _LineGame:
         self.terminal = terminal
         self.session = session
         self._shown: Prompt | None = None
+        self._blocks_shown: list[Block] = []
         self._revision_shown = -1
         self._log_shown = 0
         self._notes_shown: tuple[str, ...] = ()
@@ -112,7 +113,7 @@ class _LineGame:
             self.terminal.say()
             if session.watched:  # The reason for a move comes before the position after it.
                 self._print_notes()
-            self._draw()
+            self._draw(whole=bool(session.outcome))
         self._print_notes()
         if moved and (outcome := session.outcome):
             self.terminal.say(
@@ -122,11 +123,12 @@ class _LineGame:
             self.terminal.say(session.warning or "The game is being saved again.", "warning")
             self._warning_shown = session.warning
 
-    def _draw(self) -> None:
+    def _draw(self, *, whole: bool) -> None:
         screen = self.session.screen()
         logs = [self._unseen(block) for block in screen.blocks if isinstance(block, Log)]
         rest: list[Block] = [block for block in screen.blocks if not isinstance(block, Log)]
-        self.terminal.draw([*logs, *rest])
+        self.terminal.draw([*logs, *rest], () if whole else self._blocks_shown)
+        self._blocks_shown = rest
         self._shown, self._revision_shown = screen.prompt, self.session.revision
 
     def _unseen(self, log: Log) -> Log:
@@ -166,7 +168,7 @@ class _LineGame:
             case "rules" | "manual":
                 terminal.manual(session.game)
             case "board":
-                self._draw()
+                self._draw(whole=True)
             case "share":
                 terminal.say(
                     f"Anyone can play this puzzle: parlour play --code {session.share_code()}"
@@ -176,11 +178,11 @@ class _LineGame:
                 terminal.say("Taken back. The game now counts as assisted.", "muted")
             case "hint":
                 if self._slowly(session.hint).marks:
-                    self._draw()
+                    self._draw(whole=False)
                 self._notes_shown = session.notes[:-1]  # The last hint may be asked for again.
             case "odds":
                 self._slowly(session.toggle_odds)
-                self._draw()
+                self._draw(whole=True)
             case _ if session.outcome:
                 return self._after_the_end(word)
             case _:

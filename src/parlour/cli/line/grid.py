@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from parlour.cli.line.excerpts import parts_to_show
 from parlour.cli.line.ink import paint
 from parlour.core.blocks import Grid, Role
 from parlour.core.squares import row_name
@@ -30,21 +31,28 @@ _MARKS: dict[Role, tuple[str, str, str]] = {
 _KEY = {"*": "mine", "X": "the mine that went off", "!": "wrong flag"}
 
 
-def draw_grid(grid: Grid, width: int) -> Iterator[str]:
-    """The board, in as many bands of columns as it takes to fit the width."""
-    columns, margin = len(grid.rows[0]), len(row_name(len(grid.rows) - 1)) + 2
-    pitch = 4 if grid.odds else 3 if margin + 3 * columns <= width else 2
-    band = max(1, (width - margin) // pitch)
+def draw_grid(grid: Grid, width: int, before: Grid | None = None) -> Iterator[str]:
+    """The board, or what is new since `before`, in as many bands of columns as the width needs."""
+    height, breadth = len(grid.rows), len(grid.rows[0])
+    margin = len(row_name(height - 1)) + 2
     roles = {(mark.row, mark.column): mark.role for mark in grid.marks}
-    for first in range(0, columns, band):
-        shown = range(first, min(first + band, columns))
-        if first:
+    for number, (rows, columns) in enumerate(parts_to_show(grid, before)):
+        if number:
             yield ""
-        yield from _numbers(shown, margin, pitch)
-        for row in range(len(grid.rows)):
-            squares = (_square(grid, row, column, roles.get((row, column))) for column in shown)
-            cells = (" " * (pitch - len(text)) + paint(text, style) for text, style in squares)
-            yield paint(row_name(row).rjust(margin), "bold") + "".join(cells)
+        if (len(rows), len(columns)) != (height, breadth):
+            first, last = (f"{row_name(rows[end])}{columns[end] + 1}" for end in (0, -1))
+            yield paint(f"  {first} to {last} (type board for all)", "dim")
+        pitch = 4 if grid.odds else 3 if margin + 3 * len(columns) <= width else 2
+        band = max(1, (width - margin) // pitch)
+        for start in range(0, len(columns), band):
+            shown = columns[start : start + band]
+            if start:
+                yield ""
+            yield from _numbers(shown, margin, pitch)
+            for row in rows:
+                squares = (_square(grid, row, column, roles.get((row, column))) for column in shown)
+                cells = (" " * (pitch - len(text)) + paint(text, style) for text, style in squares)
+                yield paint(row_name(row).rjust(margin), "bold") + "".join(cells)
     key = {sign: meaning for sign, meaning in _KEY.items() if sign in "".join(grid.rows)}
     used = {*roles.values(), *(("safe", "mine") if grid.odds else ())}
     key |= {sign: meaning for role, (sign, _, meaning) in _MARKS.items() if role in used}

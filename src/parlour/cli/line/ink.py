@@ -1,6 +1,4 @@
-"""Coloured text as plain strings. Rich would do this too, but takes too long to import."""
-
-import unicodedata
+"""Coloured text as plain strings. Rich's console takes too long to import."""
 
 import click
 
@@ -22,13 +20,11 @@ def paint(text: str, style: str = "") -> str:
 def width(painted: str) -> int:
     """How many columns the text takes on a terminal."""
     text = click.unstyle(painted)
-    return len(text) if text.isascii() else sum(map(_columns, text))
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
 
-
-def _columns(character: str) -> int:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+    return cell_len(text)
 
 
 def pad(painted: str, columns: int, right: bool = False) -> str:

@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 import click
@@ -34,6 +34,10 @@ class Resigned(Exception):
 
 class Terminal:
     def __init__(self) -> None:
+        if sys.platform == "win32":  # Its console shows colour codes as text until told otherwise.
+            import colorama
+
+            colorama.just_fix_windows_console()
         on_screen = sys.stdout.isatty()
         self.interactive = on_screen and sys.stdin.isatty()
         self._wraps = on_screen
@@ -58,8 +62,8 @@ class Terminal:
         self.say()
         self.say(text, style="bold")
 
-    def draw(self, blocks: Iterable[Block]) -> None:
-        for item in drawing.layout(list(blocks), self._width):
+    def draw(self, blocks: Iterable[Block], seen: Sequence[Block] = ()) -> None:
+        for item in drawing.layout(list(blocks), self._width, seen):
             if isinstance(item, str):
                 self.write(item.rstrip())
             else:
