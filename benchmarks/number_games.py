@@ -14,6 +14,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from parlour.core.margins import margin95
 from parlour.core.randomness import Stream
 from parlour.games.numbers import solver
 from parlour.games.numbers.solver import derive
@@ -119,7 +120,7 @@ def games(space: Space, options: argparse.Namespace) -> str:
 
     played = [list(game(space, stream, options, best))[-1] for _ in range(options.games)]
     lengths = [len(history) for history in played]
-    margin = 1.96 * statistics.stdev(lengths) / len(lengths) ** 0.5
+    margin = margin95(statistics.variance(lengths), len(lengths))
     return (
         f"{sum(history[-1][1] == space.win for history in played)} of {len(played)} won, "
         f"mean {statistics.fmean(lengths):.3f} ± {margin:.3f}, {max(lengths)} at worst; {clock}"

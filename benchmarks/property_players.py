@@ -20,7 +20,7 @@ from parlour.games.property import rules
 from parlour.games.property.coach import players
 from parlour.games.property.game_length import LONG_GAME, endless
 from parlour.games.property.settings import CLASSIC, PRESET_RULES, Rules
-from parlour.games.property.solver.appraisal import appraise
+from parlour.games.property.solver import appraise
 from parlour.games.property.solver.records import play_of
 from parlour.games.property.solver.rollouts import BATCH, margin, policy_action, roll_out, score
 from parlour.games.property.solver.search import action_of

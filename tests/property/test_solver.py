@@ -9,8 +9,7 @@ from property.states import CUTTHROAT, RACE, after, any_rules, state_at
 from parlour.games.property import rules
 from parlour.games.property.game_length import LONG_GAME, endless
 from parlour.games.property.settings import CLASSIC, Rules
-from parlour.games.property.solver import fitting
-from parlour.games.property.solver.appraisal import appraise
+from parlour.games.property.solver import appraise, fitting
 from parlour.games.property.solver.records import (
     NOBODY,
     OVER,

@@ -4,7 +4,6 @@ They are whole numbers, apart from the CPU time, so batches of any size that are
 order give exactly the same tally.
 """
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -14,9 +13,7 @@ from typing import NamedTuple
 from parlour.arena.job import Job
 from parlour.arena.results import WORST_KEPT, Ending, Fault, Played, Rank, rank
 from parlour.arena.worker_pool import Finished
-
-Z95 = 1.96
-"""How many standard errors make a margin of 95%."""
+from parlour.core.margins import margin95
 
 
 @dataclass(frozen=True)
@@ -47,7 +44,7 @@ class Sample:
         if self.count < 2:
             return None
         variance = (self.count * self.squares - self.total**2) / (self.count * (self.count - 1))
-        return Z95 * math.sqrt(variance / self.count)
+        return margin95(variance, self.count)
 
 
 class Case(NamedTuple):

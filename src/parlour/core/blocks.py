@@ -70,6 +70,8 @@ class Guess:
     tone: Tone = "plain"
     edit: str = ""
     """If the reply can be corrected, the move that does so when the new reply is appended."""
+    lit: bool = False
+    """Whether the coach is pointing at it."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ class GuessList:
 
 @dataclass(frozen=True)
 class Mark:
-    """A square of a grid that the coach points at."""
+    """A square of a grid, or a row of a list of guesses, that the coach points at."""
 
     row: int
     column: int

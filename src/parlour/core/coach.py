@@ -1,9 +1,13 @@
-"""What a game's computer player and teacher must do. A coach sees views, never a state."""
+"""What a game's computer player and teacher must do. A coach sees views, never a state.
+
+Every text here may be a `Speech`, and in the built-in games it is. Its marks and figures are then
+shown with it.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from parlour.core.blocks import Mark, Odds
 from parlour.core.options import Settings
@@ -23,6 +27,22 @@ class Hint:
     move: str = ""
 
 
+class HintSteps(Sequence[Hint]):
+    """Hints that are each worked out when asked for, so that no step waits for a later one."""
+
+    def __init__(self, *steps: Hint | Callable[[], Hint]) -> None:
+        self._steps = steps
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    def __getitem__(self, index: Any) -> Any:
+        step = self._steps[index]
+        if isinstance(index, slice):
+            return HintSteps(*step)
+        return step if isinstance(step, Hint) else step()
+
+
 @dataclass(frozen=True)
 class Judgement:
     """A move, measured against the best move from the same view."""
@@ -34,9 +54,25 @@ class Judgement:
     course: float
     """How well the game stands afterwards, from 0 to 1, for the review's chart."""
     comment: str
+    """For the review, where it is shown beside the position before the move."""
     better: str = ""
     """The best move, where that is another one."""
     exact: bool = True
+    remark: str | None = None
+    """What `teach` mode says at once, where the comment would spoil what is still to be found."""
+    fatal: bool = False
+    """Whether this very move lost the game, as opening a mine does."""
+    lesson: str = ""
+    """For an error, one sentence of advice that a player can take to the next game."""
+
+
+class Statistic(NamedTuple):
+    """A measure of how a game was played, for its review: for programs, and for people."""
+
+    name: str
+    value: float | None
+    label: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -72,7 +108,7 @@ class Coach(ABC, Generic[V]):
 
     @abstractmethod
     def explain(self, view: V, move: str) -> str:
-        """Why the computer makes this move, for someone watching. Empty if it is obvious."""
+        """Why the computer is about to make this move, for a watcher. Empty if it is obvious."""
 
     @abstractmethod
     def hints(self, view: V) -> Sequence[Hint]:
@@ -90,8 +126,16 @@ class Coach(ABC, Generic[V]):
         """How this game's judgements are measured and graded."""
 
     def tip(self, view: V) -> str:
-        """A nudge before the next move in `teach` mode."""
+        """A nudge before the next move in `teach` mode. It is unasked, so it spoils nothing."""
         return self.hints(view)[0].text
+
+    def move_words(self, view: V, move: str) -> str:
+        """A move of the log as a review or a watcher is told it, such as `sell Castle`."""
+        return move
+
+    def statistics(self, view: V, seconds: float) -> tuple[Statistic, ...]:
+        """The game's own measures of a game that has reached this view."""
+        return ()
 
     def glance(self, view: V) -> str:
         """A few words that may always be on show, such as how many secrets remain."""

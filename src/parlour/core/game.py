@@ -118,6 +118,8 @@ class Game(ABC, Generic[S, V]):
     """Set where the game has an `analyst`."""
     simulates = False
     """Set where the game has a `simulator`."""
+    kernels = ""
+    """The package of the solver's kernels, if it has any, for compiling them ahead of need."""
 
     # Settings
 
@@ -210,6 +212,10 @@ class Game(ABC, Generic[S, V]):
     def playout(self, settings: Settings, seed: int) -> Outcome | None:
         """A shortcut to the results of a whole match that `best` plays alone, if there is one."""
         return None
+
+    def request(self, view: V) -> dict[str, object]:
+        """The view as JSON: the request that asks the engine for a move in it."""
+        raise NotImplementedError
 
     # Presentation
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from parlour.core.errors import IllegalMove, MalformedMove, ParlourError
 from parlour.core.game import CHANCE, RESIGN, AnyGame, Event, Outcome
 from parlour.core.options import Settings
+from parlour.core.player import Computer, Player
 from parlour.core.randomness import Stream
 from parlour.core.text import quoted, tidy
 
@@ -110,10 +111,14 @@ class Match:
             raise
         return Turn(place, event, before, self.view(seat))
 
-    def computer_move(self, strength: str) -> str:
-        """The coach's move for the seat to move. Its whims have a stream of their own."""
+    def ask(self, player: Player) -> str:
+        """A player's move for the seat to move. Its whims have a stream of their own."""
         stream = Stream(self.seed, "coach", len(self.events))
-        return self.game.coach().move(self.view(self.seat_to_move()), strength, stream)
+        return player.move(self.view(self.seat_to_move()), stream)
+
+    def computer_move(self, strength: str) -> str:
+        """The move of the game's own player at this strength."""
+        return self.ask(Computer(self.game.coach(), strength))
 
     def seat_to_move(self) -> int:
         """Whose turn it is, or IllegalMove once the game is over."""

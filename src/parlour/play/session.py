@@ -3,11 +3,11 @@
 import threading
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from parlour import catalog
-from parlour.core.blocks import Choice, Grid, Mark, Odds, Prompt, Screen
+from parlour.core.blocks import Choice, Grid, Prompt, Screen
 from parlour.core.coach import Hint
 from parlour.core.errors import (
     BadOption,
@@ -17,13 +17,15 @@ from parlour.core.errors import (
     StaleMove,
     StoreError,
 )
-from parlour.core.game import CHANCE, RESIGN, AnyGame, Outcome
+from parlour.core.game import CHANCE, RESIGN, AnyGame, Outcome, Result
 from parlour.core.options import NumberOption, Settings
+from parlour.core.player import Computer, Player
 from parlour.core.randomness import MAX_SEED, fresh_seed
 from parlour.core.text import quoted, tidy
 from parlour.play import share, warmup
 from parlour.play.autosave import Autosave
 from parlour.play.match import Match, Turn
+from parlour.play.moment import Moment
 from parlour.play.record import Record
 from parlour.play.store import Store
 
@@ -35,36 +37,30 @@ NEXT = "next"
 _WATCHING = Prompt("Next step", (Choice("Next step", NEXT),), default=NEXT)
 
 
-@dataclass
-class _Moment:
-    """One position, with what has been said of it and what is still owed. A move replaces it."""
-
-    match: Match
-    notes: tuple[str, ...] = ()
-    hints_given: int = 0
-    marks: tuple[Mark, ...] = ()
-    odds: Odds | None = None
-    unjudged: Turn | None = None
-    tip_owed: bool = False
-    step_owed: bool = False
-
-
 class Session:
-    """A game in play.
+    """A game in play, for the person in one `seat`, or else for all the people at one screen.
 
     `play` makes a move and waits for the computer's answer. A front end that must not block
     calls `submit`, and then `think` from another thread for as long as `thinking` is true.
     Slow work holds no lock, and its result is dropped if the game has moved on meanwhile.
     """
 
-    def __init__(self, match: Match, autosave: Autosave, assisted: bool = False) -> None:
+    def __init__(
+        self, match: Match, autosave: Autosave, assisted: bool = False, seat: int | None = None
+    ) -> None:
+        if seat not in (None, *match.people):
+            raise BadOption(f"No person sits in seat {seat}.")
+        self.seats = match.people if seat is None else (seat,)
+        """The seats that this session sees and moves for."""
+        self.players: dict[int, Player] = {}
+        """Who moves for a computer's seat in place of the game's own player, if anyone."""
         self.game = match.game
         self.settings = match.settings
         self.assisted = assisted or self._teaching
         self.revision = autosave.saved.revision if autosave.saved else 0
         self._autosave = autosave
         self._lock = threading.RLock()
-        self._now = _Moment(match)
+        self._now = Moment(match)
         self._changed_at = time.monotonic()
         if not autosave.saved:
             autosave.save(match, self.assisted, self.revision)
@@ -89,14 +85,14 @@ class Session:
         return cls(match, Autosave(store, int(time.time())), assisted)
 
     @classmethod
-    def load(cls, store: Store, number: int) -> "Session":
+    def load(cls, store: Store, number: int, seat: int | None = None) -> "Session":
         """Take up a saved game."""
         record, saved = store.load(number)
         try:
             match = record.replay()
         except ParlourError as error:
             raise StoreError(f"Game {number} cannot be replayed. {error}") from None
-        return cls(match, Autosave(store, record.started, saved), record.assisted)
+        return cls(match, Autosave(store, record.started, saved), record.assisted, seat)
 
     # What there is to see
 
@@ -118,8 +114,13 @@ class Session:
     @property
     def view(self) -> Any:
         """What the player may know."""
-        match = self.match
-        return match.view(match.shown_seat)
+        return self._view_of(self.match)
+
+    @property
+    def result(self) -> Result | None:
+        """How the game ended for the person, if it has and this session is one person's."""
+        outcome = self.outcome
+        return outcome.results[self.seats[0]] if outcome and len(self.seats) == 1 else None
 
     @property
     def outcome(self) -> Outcome | None:
@@ -150,17 +151,12 @@ class Session:
         """The game's blocks, with whatever the coach is pointing at."""
         now = self._now
         match = now.match
-        screen = self.game.present(match.view(match.shown_seat), match.milliseconds / 1000)
-        blocks = tuple(
-            replace(block, marks=block.marks + now.marks, odds=now.odds)
-            if isinstance(block, Grid)
-            else block
-            for block in screen.blocks
-        )
+        screen = self.game.present(self._view_of(match), match.milliseconds / 1000)
+        blocks = now.annotated(screen.blocks)
         if not match.people:
             still = tuple(_untouchable(b) if isinstance(b, Grid) else b for b in blocks)
             return Screen(still, None if match.outcome else _WATCHING)
-        return Screen(blocks, screen.prompt if match.turn in match.people else None)
+        return Screen(blocks, screen.prompt if match.turn in self.seats else None)
 
     def record(self) -> Record:
         """The game as it is stored and exported."""
@@ -185,17 +181,16 @@ class Session:
         with self._lock:
             self._check(revision)
             match = self.match.copy()
-            seat = match.seat_to_move()
+            match.seat_to_move()
             if self.watched and tidy(text) != RESIGN:
                 if tidy(text) not in (NEXT, "n", ""):
                     raise MalformedMove(f"You are watching, so {quoted(text)} is not a move.")
                 self._now.step_owed = True
                 return
-            if seat not in match.people and not self.watched:
-                raise IllegalMove("It is the computer's turn.")
+            self._check_turn(match)
             step = match.play(text, self._milliseconds())
             lesson = step if self._teaching and step.event.move != RESIGN else None
-            self._commit(_Moment(match, unjudged=lesson, tip_owed=self._teaching))
+            self._commit(Moment(match, unjudged=lesson, tip_owed=self._teaching))
 
     def undo(self, revision: int | None = None) -> None:
         """Take back the last move that a person made. Chance will deal the same again."""
@@ -206,25 +201,29 @@ class Session:
             places = [place for place, event in enumerate(match.events) if event.actor in movers]
             if not places:
                 raise IllegalMove("There is no move to take back.")
-            self._commit(_Moment(match.rewound(places[-1])), assisted=True)
+            if self.seats and match.events[places[-1]].actor not in self.seats:
+                raise IllegalMove(
+                    "The last move is the other player's, so it is not yours to undo."
+                )
+            self._commit(Moment(match.rewound(places[-1])), assisted=True)
 
     @property
     def thinking(self) -> bool:
         """Whether the computer owes a move, or the coach a comment."""
         now = self._now
-        return bool(now.unjudged) or now.tip_owed or self._computer_to_move(now)
+        return bool(now.unjudged) or now.tip_owed or self._player_due(now)
 
     def think(self) -> None:
         """Do one thing that is owed. It may be slow."""
         now = self._now
         if now.unjudged:
             self._comment(now, now.unjudged)
-        elif self._computer_to_move(now):
-            self._move_computer(now)
+        elif self._player_due(now):
+            self._let_player_move(now)
         elif now.tip_owed:
             match = now.match
-            tip = "" if match.outcome else self.game.coach().tip(match.view(match.shown_seat))
-            now.notes += (f"Tip: {tip}",) if tip else ()
+            tip = "" if match.outcome else self.game.coach().tip(self._view_of(match))
+            now.say(tip, "Tip: ")
             now.tip_owed = False
 
     def settle(self) -> None:
@@ -242,11 +241,11 @@ class Session:
         """One step more of help than last time."""
         now = self._now
         hints = self.game.coach().hints(self._view_to_advise(now))
-        now.hints_given = min(now.hints_given + 1, len(hints))
-        hint = hints[now.hints_given - 1]
-        now.marks = hint.marks
-        self._tell(now, f"Hint {now.hints_given} of {len(hints)}: {hint.text}")
-        return hint
+        number = min(now.hints_given + 1, len(hints))
+        hint, now.hints_given = hints[number - 1], number
+        self.mark_assisted()
+        now.say(hint.text, f"Hint {number} of {len(hints)}: ", hint.marks)
+        return replace(hint, marks=now.marks)
 
     def toggle_odds(self) -> None:
         """Lay each square's risk over the board until the next move, or take it off again."""
@@ -258,7 +257,8 @@ class Session:
         if not found:
             raise IllegalMove(f"{self.game.title} has no odds to show. Ask for a hint.")
         now.odds, caption = found
-        self._tell(now, caption)
+        self.mark_assisted()
+        now.note(caption)
 
     def glance(self) -> str:
         """A few words, such as how many secrets remain, that do not count as help. May be slow."""
@@ -311,7 +311,7 @@ class Session:
         if revision not in (None, self.revision):
             raise StaleMove("The game has moved on since then, so that move was not made.")
 
-    def _commit(self, moment: _Moment, assisted: bool = False) -> None:
+    def _commit(self, moment: Moment, assisted: bool = False) -> None:
         """Save first, and only then let the new position be seen."""
         try:
             self._autosave.save(moment.match, self.assisted or assisted, self.revision + 1)
@@ -322,42 +322,60 @@ class Session:
         self.revision += 1
         self.assisted |= assisted
 
-    def _computer_to_move(self, now: _Moment) -> bool:
-        match = now.match
-        if match.turn is None or match.turn in match.people:
-            return False
-        return bool(match.people) or now.step_owed
+    def _view_of(self, match: Match) -> Any:
+        """The view of the seat to move, if that is one of this session's, or else of its first."""
+        turn = match.turn
+        return match.view(turn if turn in self.seats else min(self.seats, default=0))
 
-    def _move_computer(self, now: _Moment) -> None:
+    def _check_turn(self, match: Match) -> None:
+        seat = match.seat_to_move()
+        if self.seats and seat not in self.seats:
+            holder = match.seats[seat].name if seat in match.people else "the computer"
+            raise IllegalMove(f"It is {holder}'s turn.")
+
+    def _player_due(self, now: Moment) -> bool:
+        paused = self.watched and now.announced and not now.step_owed
+        return now.match.turn not in (None, *now.match.people) and not paused
+
+    def _let_player_move(self, now: Moment) -> None:
+        """A watcher is told of each move beforehand, beside the position that it is made in."""
+        if self.watched and not now.step_owed:
+            self._announce(now)
+            return
         match = now.match.copy()
-        move = match.computer_move(self.settings.get("strength", "best"))
-        step = match.play(move, self._milliseconds())
-        after = _Moment(match, now.notes, tip_owed=now.tip_owed)
-        if self.watched:
-            reason = self.game.coach().explain(step.before, step.event.move)
-            after.notes = (reason,) if reason else ()
+        move = now.announced or self._ask(match)
+        match.play(move, self._milliseconds())
+        after = Moment(match, () if self.watched else now.notes, tip_owed=now.tip_owed)
+        if self.watched and not match.outcome:
+            self._announce(after)
         with self._lock:
             if self._now is now:
                 self._commit(after)
 
-    def _comment(self, now: _Moment, step: Turn) -> None:
+    def _ask(self, match: Match) -> str:
+        own = Computer(self.game.coach(), self.settings.get("strength", "best"))
+        return match.ask(self.players.get(match.seat_to_move(), own))
+
+    def _announce(self, now: Moment) -> None:
+        match, coach = now.match, self.game.coach()
+        move = self._ask(match)
+        view = match.view(match.seat_to_move())
+        if reason := coach.explain(view, move):
+            now.say(reason, f"Next: {coach.move_words(view, move)}. ")
+        now.announced = move
+
+    def _comment(self, now: Moment, step: Turn) -> None:
         coach = self.game.coach()
         if judgement := coach.judge(step.before, step.event.move, step.after):
             grade = coach.scale(step.before).grade(judgement.loss)
             doubt = "" if judgement.exact else " (an estimate)"
-            now.notes += (f"{grade.capitalize()}{doubt}. {judgement.comment}",)
+            said = judgement.comment if judgement.remark is None else judgement.remark
+            now.note(f"{grade.capitalize()}{doubt}. {said}")
         now.unjudged = None
 
-    def _view_to_advise(self, now: _Moment) -> Any:
-        match = now.match
-        seat = match.seat_to_move()
-        if match.people and seat not in match.people:
-            raise IllegalMove("It is the computer's turn.")
-        return match.view(seat)
-
-    def _tell(self, now: _Moment, note: str) -> None:
-        self.mark_assisted()
-        now.notes = (*(earlier for earlier in now.notes if earlier != note), note)
+    def _view_to_advise(self, now: Moment) -> Any:
+        self._check_turn(now.match)
+        return now.match.view(now.match.seat_to_move())
 
 
 def _untouchable(grid: Grid) -> Grid:

@@ -7,11 +7,13 @@ from parlour.core.analysis import Analyst, Answer, Report, Request
 from parlour.core.blocks import Block, Facts, Grid, Text
 from parlour.core.errors import BadFile, BadOption
 from parlour.core.options import STRENGTH, FlagOption, Settings, refuse_unknown
+from parlour.core.player import Computer
 from parlour.core.randomness import Stream
 from parlour.core.text import percent, plural, quoted
-from parlour.games.mines import solver
+from parlour.games.mines import moves, solver
 from parlour.games.mines.board import FLAG, MAX_SIDE, MINE, NUMBERS, UNOPENED
-from parlour.games.mines.coach import advice, players
+from parlour.games.mines.coach import advice
+from parlour.games.mines.coach.coach import MinesCoach
 from parlour.games.mines.coach.proofs import Prover, Words, marks, names
 from parlour.games.mines.coach.teaching import why_first
 from parlour.games.mines.formats import positions
@@ -38,9 +40,9 @@ class MinesAnalyst(Analyst):
         view = MinesView(_checked_rows(request.get("rows")), mines, str(first))
         analysis, choice = _examine(view)
         answer = _answer(view, analysis, choice, with_odds=bool(odds))
-        if choice and strength != "best":
-            square = players.squares_to_open(view, str(strength), Stream(view.cells))[0]
-            answer["move"] = list(view.shape.square(square))
+        if choice and strength != "best":  # Of several safe squares, the answer names the first.
+            move = Computer(MinesCoach(), str(strength)).move(view, Stream(view.cells))
+            answer["move"] = list(view.shape.square(moves.read(view.shape, move).squares[0]))
         return answer
 
     def solve(self, text: str, given: Settings) -> Report:

@@ -33,6 +33,7 @@ class Mines(Game[MinesState, MinesView]):
     options = setup.OPTIONS
     presets = setup.LEVELS
     timed = True
+    kernels = "parlour.games.mines.solver"
     files = (SettingsFile("board", "Play the board in an MBF or ABF file.", mbf.read),)
     exports = (
         Export("mbf", "the mines of a finished game, for Minesweeper X and Arbiter", mbf.write),
@@ -115,6 +116,9 @@ class Mines(Game[MinesState, MinesView]):
 
         won = best_wins(dealing.Order.of(settings), seed)
         return None if won is None else _CLEARED if won else _EXPLODED
+
+    def request(self, view: MinesView) -> dict[str, object]:
+        return {"game": self.id, "mines": view.mines, "rows": list(view.rows), "first": view.first}
 
     def intro(self, settings: Settings) -> tuple[str, ...]:
         return screens.intro(settings)

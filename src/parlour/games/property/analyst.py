@@ -5,34 +5,34 @@ from collections.abc import Iterator
 from parlour.core.analysis import Analyst, Answer, Report, Request
 from parlour.core.blocks import Block, Facts, Text
 from parlour.core.options import Settings
+from parlour.core.player import Computer
 from parlour.core.randomness import Stream
 from parlour.core.text import listed
 from parlour.games.property.board import NAMES, holdings
-from parlour.games.property.coach import players
 from parlour.games.property.coach.advice import Commentary
-from parlour.games.property.requests import Enquiry, complete_request, read_request
+from parlour.games.property.coach.coach import PropertyCoach
+from parlour.games.property.requests import PLAYER_NAMES, Enquiry, complete_request, read_request
 from parlour.games.property.settings import preset_name
-from parlour.games.property.solver.appraisal import Appraisal, appraise
+from parlour.games.property.solver import appraise
+from parlour.games.property.solver.appraisal import Appraisal
+from parlour.games.property.state import DECISIONS
 
-PLAYER_NAMES = ("player 1", "player 2")
 DECIMALS = 4
 
 
 class PropertyAnalyst(Analyst):
     def answer(self, request: Request) -> Answer:
-        rules, position, strength, thorough = read_request(request)
-        stream = Stream("easy", str(position))
-        if strength == "classic":
-            return {"move": players.decide(rules, position, strength, stream), "win_chance": None}
-        appraisal = appraise(rules, position, thorough=thorough)
-        if strength == "best":
-            return _answer(appraisal, appraisal.best.move)
-        return _answer(appraisal, players.decide(rules, position, strength, stream))
+        view, strength, thorough = read_request(request)
+        move = Computer(PropertyCoach(), strength).move(view, Stream("easy", str(view.position)))
+        if strength == "classic" or view.phase not in DECISIONS:
+            return {"move": move, "win_chance": None}
+        appraisal = appraise(view.rules, view.position, thorough=thorough)
+        return _answer(appraisal, appraisal.best.move if strength == "best" else move)
 
     def solve(self, text: str, given: Settings) -> Report:
         request = complete_request(given)
         question = read_request(request)
-        rules, position = question.rules, question.position
+        rules, position = question.view.rules, question.view.position
         advice = Commentary(rules, position, PLAYER_NAMES, appraise(rules, position, thorough=True))
         blocks = (
             *_describe(
@@ -68,8 +68,8 @@ def _answer(appraisal: Appraisal, move: str) -> Answer:
 
 def _describe(question: Enquiry, assumed: list[str]) -> Iterator[Block]:
     """The position as it was understood."""
-    position = question.position
-    yield Facts((("Rules", preset_name(question.rules) or "house rules"),))
+    position = question.view.position
+    yield Facts((("Rules", preset_name(question.view.rules) or "house rules"),))
     for seat, name in enumerate(PLAYER_NAMES):
         owned = listed(
             NAMES[square] + " (renovated)" * position.board[square].renovated

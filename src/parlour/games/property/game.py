@@ -11,7 +11,7 @@ from parlour.core.game import Game, Outcome, Result, Seat
 from parlour.core.options import STRENGTH, ChoiceOption, Settings, TextOption, Value, mode_option
 from parlour.core.text import quoted
 from parlour.games.property import rules, screens
-from parlour.games.property.requests import QUERY
+from parlour.games.property.requests import QUERY, request_of
 from parlour.games.property.settings import (
     PRESETS,
     RULE_OPTIONS,
@@ -119,6 +119,7 @@ class Property(Game[PropertyState, PropertyView]):
     opens_on_settings = True
     query = QUERY
     simulates = True
+    kernels = "parlour.games.property.solver"
 
     def complete(self, settings: dict[str, Any]) -> Settings:
         rules_of(settings)
@@ -170,6 +171,9 @@ class Property(Game[PropertyState, PropertyView]):
 
     def view(self, state: PropertyState, seat: int) -> PropertyView:
         return view_of(state, seat)
+
+    def request(self, view: PropertyView) -> dict[str, object]:
+        return {"game": self.id, **request_of(view)}
 
     def intro(self, settings: Settings) -> tuple[str, ...]:
         return screens.intro(rules_of(settings))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from parlour.core.analysis import Query, Request
@@ -31,9 +32,18 @@ from parlour.games.property.board import (
     read_key,
 )
 from parlour.games.property.endings import conditions_met
-from parlour.games.property.settings import PRESET, RULE_OPTIONS, RULES_FILE, Rules, read_rules
-from parlour.games.property.state import Creditor, Position
+from parlour.games.property.settings import (
+    CLASSIC,
+    PRESET,
+    RULE_OPTIONS,
+    RULES_FILE,
+    Rules,
+    read_rules,
+)
+from parlour.games.property.state import DECISIONS, Creditor, Landlord, Position, PropertyState
+from parlour.games.property.view import PropertyView, view_of
 
+PLAYER_NAMES = ("player 1", "player 2")
 MAX_CASH = 10**12
 _LONGEST_TEXT = 60
 
@@ -53,7 +63,11 @@ _CREDITOR = ChoiceOption(
 )
 _THOROUGH = FlagOption("thorough", "", False)
 
-_SINGLES = (_PLAYER, _DECISION, _DEBT, _CREDITOR, STRENGTH, _THOROUGH)
+_TURN = NumberOption("turn", "", 1, 1, MAX_CASH)
+_LAST_OFFER = NumberOption("last_offer", "", 0, 0, MAX_CASH)
+_ANY_DECISION = replace(_DECISION, choices={**_DECISION.choices, "roll": "", "settle": ""})
+
+_SINGLES = (_PLAYER, _ANY_DECISION, _DEBT, _CREDITOR, _TURN, _LAST_OFFER, STRENGTH, _THOROUGH)
 _FIELDS = ("rules", "key", "cash", "square", "jailed", *(option.name for option in _SINGLES))
 
 QUERY = Query(
@@ -79,10 +93,26 @@ QUERY = Query(
 class Enquiry(NamedTuple):
     """An engine request, checked."""
 
-    rules: Rules
-    position: Position
+    view: PropertyView
     strength: str
     thorough: bool
+
+
+def request_of(view: PropertyView) -> dict[str, object]:
+    """The request for the move of a seat that must act."""
+    position, usual = view.position, CLASSIC._asdict()
+    return {
+        "rules": {key: value for key, value in view.rules._asdict().items() if value != usual[key]},
+        "key": view.key,
+        "cash": list(position.cash),
+        "square": list(position.square),
+        "jailed": list(position.jailed),
+        "player": view.seat + 1,
+        "decision": view.phase,
+        "turn": view.turn,
+        "last_offer": view.last_offer,
+        **({"debt": view.debt, "creditor": position.creditor} if view.debt else {}),
+    }
 
 
 def read_request(request: Request) -> Enquiry:
@@ -104,14 +134,23 @@ def read_request(request: Request) -> Enquiry:
         cash=_pair(request, _CASH, rules.starting_balance),
         square=squares,
         jailed=_pair(request, _JAILED, False),
-        mover=seat,
+        mover=1 - seat if values["decision"] == "settle" else seat,
         phase=values["decision"],
         debt=values["debt"] or 0,
         creditor=values["creditor"] or usual_creditor,
+        turn=values["turn"],
     )
     if reason := _standing_flaw(rules, position) or _decision_flaw(rules, position):
         raise ImpossiblePosition(reason)
-    return Enquiry(rules, position, values["strength"], values["thorough"])
+    view = view_of(_state_at(rules, position, values["last_offer"]), seat)
+    return Enquiry(view, values["strength"], values["thorough"])
+
+
+def _state_at(rules: Rules, position: Position, last_offer: int) -> PropertyState:
+    board, cash, square, jailed, mover, phase, debt, creditor, turn = position
+    players = tuple(map(Landlord, PLAYER_NAMES, cash, square, jailed))
+    state = PropertyState(rules, players, board, phase, mover, turn)
+    return state._replace(debt=debt, creditor=creditor, last_offer=last_offer)
 
 
 def _typed(request: Request, name: str, kind: type, default: object, expects: str) -> Any:
@@ -144,6 +183,8 @@ def _standing_flaw(rules: Rules, position: Position) -> str:
 
 def _decision_flaw(rules: Rules, position: Position) -> str:
     """Why the mover could not face this decision, if they could not."""
+    if position.phase not in DECISIONS:
+        return ""
     seat = position.mover
     who, cash, square = f"Player {seat + 1}", position.cash[seat], position.square[seat]
     place, deed = f"square {square} ({NAMES[square]})", position.board[square]

@@ -2,12 +2,12 @@
 
 import bisect
 import itertools
-import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from parlour.core.analysis import Progress, Report, Simulator
 from parlour.core.blocks import Block, Facts, Table, Text
+from parlour.core.margins import margin95
 from parlour.core.options import Settings
 from parlour.core.text import percent, plural
 from parlour.games.property.board import NAMES, PROPERTIES
@@ -26,7 +26,6 @@ _WORRYING_SHARE = 0.1
 _TOO_SHORT = 4
 _MOST_BARS = 12
 _BAR_WIDTHS = (1, 2, 5, 10, 20, 50, 100)
-_Z95 = 1.96
 _DECIMALS = 4
 _ENDINGS = {
     "bankruptcy": "Bankruptcy",
@@ -68,7 +67,7 @@ def _find(rules: Rules, games: int, seed: int, progress: Progress) -> Findings:
         "lengths": _histogram(census.lengths),
         "first_player": {
             "win_rate": _ratio(census.first_points, games),
-            "margin": round(_Z95 * math.sqrt(first * (1 - first) / games), _DECIMALS),
+            "margin": round(margin95(first * (1 - first), games), _DECIMALS),
         },
         "landings": {
             name: _ratio(count, sum(census.landings))

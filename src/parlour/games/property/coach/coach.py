@@ -11,7 +11,8 @@ from parlour.games.property.coach.advice import Commentary, sentence
 from parlour.games.property.game_length import LONG_GAME, endless
 from parlour.games.property.rules import SETTLING_TURN
 from parlour.games.property.settings import rules_of
-from parlour.games.property.solver.appraisal import Prospect, appraise
+from parlour.games.property.solver import appraise
+from parlour.games.property.solver.appraisal import Prospect
 from parlour.games.property.state import DECISIONS, Position
 from parlour.games.property.view import PropertyView
 

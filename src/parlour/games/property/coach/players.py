@@ -3,7 +3,7 @@
 from parlour.core.randomness import Stream
 from parlour.games.property.board import holdings
 from parlour.games.property.settings import Rules
-from parlour.games.property.solver.appraisal import appraise
+from parlour.games.property.solver import appraise
 from parlour.games.property.state import Position
 
 EASY_SLIPS = 0.7

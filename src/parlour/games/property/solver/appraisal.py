@@ -2,9 +2,6 @@
 
 from typing import NamedTuple
 
-from parlour.games.property.settings import Rules
-from parlour.games.property.state import Position
-
 
 class Prospect(NamedTuple):
     """How the simulated games went after one move. Margins are for 95% confidence."""
@@ -47,10 +44,3 @@ class Appraisal(NamedTuple):
 
     def of(self, move: str) -> Prospect:
         return next(prospect for prospect in self.prospects if prospect.move == move)
-
-
-def appraise(rules: Rules, position: Position, *, thorough: bool = False) -> Appraisal:
-    """Look ahead from a position. The first call loads the simulator."""
-    from parlour.games.property.solver.search import search
-
-    return search(rules, position, thorough)

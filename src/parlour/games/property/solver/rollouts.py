@@ -1,15 +1,13 @@
 """Games played out from a position by the policy, many at a time."""
 
-import math
-
 import numpy as np
 
+from parlour.core.margins import margin95
 from parlour.games.property.solver.policy import decide
 from parlour.games.property.solver.records import OVER, PLAY, ROLL, Floats, Play, Plays, World
 from parlour.games.property.solver.turns import act, roll, scramble
 from parlour.kernels.compiler import helper, kernel
 
-Z95 = 1.96
 BATCH = 2_000
 """How many games to play in one call, so that they stay in the processor's cache."""
 BY_POLICY = -1
@@ -50,7 +48,7 @@ def score(plays: Plays, seat: int, stake: float = 0) -> Floats:
 
 def margin(samples: Floats) -> float:
     """Half the width of the 95% confidence interval of the samples' mean."""
-    return float(Z95 * samples.std() / math.sqrt(len(samples)))
+    return margin95(float(samples.var()), len(samples))
 
 
 @kernel

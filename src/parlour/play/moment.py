@@ -1,0 +1,56 @@
+"""One position of a game in play, with what the coach has said of it and still owes."""
+
+from dataclasses import dataclass, replace
+
+from parlour.core.blocks import Block, Grid, GuessList, Mark, Odds
+from parlour.core.claims import figures_of, marks_of
+from parlour.play.match import Match, Turn
+
+
+@dataclass
+class Moment:
+    """A move replaces it, so slow work on an earlier one changes nothing that is seen."""
+
+    match: Match
+    notes: tuple[str, ...] = ()
+    hints_given: int = 0
+    marks: tuple[Mark, ...] = ()
+    figures: tuple[Block, ...] = ()
+    odds: Odds | None = None
+    unjudged: Turn | None = None
+    tip_owed: bool = False
+    announced: str = ""
+    """In a watched game, the computer's coming move, once it has been explained."""
+    step_owed: bool = False
+
+    def say(self, text: str, lead: str = "", marks: tuple[Mark, ...] = ()) -> None:
+        """Add a note about this position, and show what it points at."""
+        if text:
+            self.marks, self.figures = marks or marks_of(text), figures_of(text)
+            self.note(lead + text)
+
+    def note(self, text: str) -> None:
+        self.notes = (*(earlier for earlier in self.notes if earlier != text), text)
+
+    def annotated(self, blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+        """A game's blocks, with whatever the coach is showing."""
+        return (*marked(blocks, self.marks, self.odds), *self.figures)
+
+
+def marked(
+    blocks: tuple[Block, ...], marks: tuple[Mark, ...], odds: Odds | None = None
+) -> tuple[Block, ...]:
+    """The blocks, with marks and odds laid on the first that is a grid or a list of guesses."""
+    for place, block in enumerate(blocks):
+        if isinstance(block, Grid):
+            lit: Block = replace(block, marks=block.marks + marks, odds=odds)
+        elif isinstance(block, GuessList):
+            used = {mark.row for mark in marks}
+            rows = (
+                replace(row, lit=True) if n in used else row for n, row in enumerate(block.rows)
+            )
+            lit = replace(block, rows=tuple(rows))
+        else:
+            continue
+        return (*blocks[:place], lit, *blocks[place + 1 :])
+    return blocks
