@@ -8,7 +8,7 @@ from web.calls import block, encoded, ok, play, refused, send, start
 from parlour import catalog
 from parlour.play import transfer, warmup
 from parlour.play.session import Session
-from parlour.web import glances, open_games
+from parlour.web import open_games
 from parlour.web.routes import records
 
 MODES = [
@@ -121,15 +121,12 @@ def test_hints_come_in_steps_and_mark_the_game_as_assisted(api):
     assert hints[0]["assisted"]
 
 
-@pytest.mark.parametrize(("quick", "expected"), [(-1, None), (1e9, "6 codes possible")])
-def test_the_count_comes_with_a_move_only_once_it_has_proved_quick(
-    api, monkeypatch, quick, expected
-):
-    monkeypatch.setattr(glances, "QUICK_SECONDS", quick)
+def test_the_count_comes_with_a_position_only_once_it_has_been_asked_for(api):
     state = start(api, "bulls", length=3, symbols=3)
     assert state["glance"] is None
     ok(api.get(f"/matches/{state['key']}/glance"))
-    assert ok(api.get(f"/matches/{state['key']}"))["glance"] == expected
+    assert ok(api.get(f"/matches/{state['key']}"))["glance"] == "6 codes possible"
+    assert ok(send(api, state, "012"))["glance"] is None
 
 
 def test_a_share_code_gives_the_same_puzzle_in_any_mode(api):

@@ -11,6 +11,7 @@ from parlour.web.app import create_app
 from parlour.web.guard import LARGEST_BODY
 
 JSON = {"Content-Type": "application/json"}
+MANY = dict.fromkeys(map(str, range(70_000)), 0.5)
 
 
 def everything_about(api, state):
@@ -124,6 +125,9 @@ def test_a_body_over_the_limit_is_refused_whether_or_not_its_length_is_declared(
         ("/matches", {"game": "bulls", "colour": "red"}, "colour"),
         ("/matches", {"game": "bulls", "files": {"rules": ""}}, "rules"),
         ("/matches", {"game": "chess"}, "chess"),
+        ("/matches", {"game": "bulls", "settings": MANY}, "100 fields"),
+        ("/games/bulls/preview", {"files": MANY}, "100 fields"),
+        ("/text", MANY, "100 fields"),
         ("/games/mines/analysis", {"text": "." * 256, "settings": {"mines": 1}}, "255"),
         ("/games/mines/analysis", {"text": "." * 200_001}, "200000"),
         ("/games/bulls/analysis", {"text": "0123=0,0 " * 501}, "500"),

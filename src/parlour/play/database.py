@@ -92,6 +92,15 @@ class Database:
                     raise self._damaged(str(error)) from None
                 raise StoreError(f"Cannot use {self.path}: {error}.") from None
 
+    def size(self) -> int:
+        """The bytes in use. The file can be larger, as deleting does not shrink it."""
+        with self.transaction() as sql:
+            pages, free, page_size = (
+                int(sql.execute(f"PRAGMA {name}").fetchone()[0])
+                for name in ("page_count", "freelist_count", "page_size")
+            )
+        return (pages - free) * page_size
+
     def close(self) -> None:
         with self._lock:
             if self._connection:

@@ -127,6 +127,20 @@ class Store:
             self._revision(sql, number)
             sql.execute("DELETE FROM games WHERE id = ?", (number,))
 
+    def delete_unplayed(self, before: float) -> None:
+        """Delete the games in which nothing has happened, if untouched since this time."""
+        with self.database.transaction(write=True) as sql:
+            sql.execute(
+                "DELETE FROM games WHERE owner = ? AND updated < ? AND moves = 0 AND result ISNULL",
+                (self.owner, before),
+            )
+
+    def count(self) -> int:
+        """How many games this owner has."""
+        select = "SELECT count(*) FROM games WHERE owner = ?"
+        with self.database.transaction() as sql:
+            return int(sql.execute(select, (self.owner,)).fetchone()[0])
+
     def history(
         self, limit: int = 20, *, offset: int = 0, game: str = "", unfinished: bool = False
     ) -> list[HistoryEntry]:

@@ -3,10 +3,9 @@
 import mimetypes
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
 
 from fastapi import FastAPI
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 import parlour
@@ -35,16 +34,19 @@ def create_app(server_state: ServerState, names: Collection[str] = ()) -> FastAP
         title="Parlour",
         summary="Play and analyse Parlour's games. The rules run here, and secrets stay here.",
         version=parlour.__version__,
-        openapi_url="/api/openapi.json",
-        docs_url=None,  # Both of FastAPI's own pages load scripts from the network.
-        redoc_url=None,
+        openapi_url=None,  # FastAPI would build it on the event loop, and add online pages.
     )
     app.state.server_state = server_state
     app.add_middleware(Guard, names=names)
     refusals.install(app)
     for routes in (matches, records, games):  # One flat list is matched faster than nested routers.
         app.router.routes += routes.router.routes
-    _describe_the_key(app)
+
+    @app.api_route("/api/openapi.json", methods=["GET", "HEAD"], include_in_schema=False)
+    def describe() -> JSONResponse:
+        description = app.openapi()
+        description["components"]["securitySchemes"] = {"key": _KEY}
+        return JSONResponse({**description, "security": [{"key": []}]})
 
     @app.get("/", include_in_schema=False)
     async def page() -> FileResponse:
@@ -54,15 +56,3 @@ def create_app(server_state: ServerState, names: Collection[str] = ()) -> FastAP
         mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(directory=_STATIC))
     return app
-
-
-def _describe_the_key(app: FastAPI) -> None:
-    """Have the OpenAPI description say that every route needs the bearer's key."""
-    describe = app.openapi
-
-    def with_key() -> dict[str, Any]:
-        description = describe()
-        description["components"]["securitySchemes"] = {"key": _KEY}
-        return {**description, "security": [{"key": []}]}
-
-    app.openapi = with_key  # type: ignore[method-assign]  # FastAPI's own way to extend it

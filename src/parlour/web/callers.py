@@ -3,8 +3,10 @@
 import hashlib
 import re
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from http import HTTPStatus
+from typing import TypeVar
 
 from fastapi import Request
 from fastapi.security.utils import get_authorization_scheme_param
@@ -15,8 +17,11 @@ from parlour.play.database import Database
 from parlour.play.session import Session
 from parlour.play.store import Store
 from parlour.web.open_games import OpenGames
+from parlour.web.quota import Quota
 from parlour.web.refusals import Refusal
 from parlour.web.threads import WorkQueues
+
+T = TypeVar("T")
 
 _GUEST_KEY = re.compile(r"guest-[\w-]{16,64}", re.ASCII)
 _STORED_KEY = re.compile(r"[1-9][0-9]{0,18}")
@@ -31,6 +36,7 @@ class ServerState:
     address: str = ""
     open_games: OpenGames = field(default_factory=OpenGames)
     queues: WorkQueues = field(default_factory=WorkQueues)
+    quota: Quota = field(default_factory=Quota)
 
     def owner_of(self, key: str) -> str:
         """The name in the store that a key opens. A guest's key itself is never stored."""
@@ -56,13 +62,15 @@ class Caller(Request):
         self.queues: WorkQueues = self.server_state.queues
         self.store = Store(self.server_state.database, self.name)
 
+    async def run(self, job: Callable[[], T]) -> T:
+        """The result of a short job that needs no solver, worked out off the event loop."""
+        return await self.queues.moves.run(self.name, "", job)
+
     async def game(self, key: str) -> Session:
         """One of the caller's games."""
         if session := self.server_state.open_games.find(self.name, key):
             return session
         if not _STORED_KEY.fullmatch(key):
             raise NoSuchGame(f"There is no saved game {quoted(key)}.")
-        loaded = await self.queues.moves.run(
-            self.name, "", lambda: Session.load(self.store, int(key))
-        )
+        loaded = await self.run(lambda: Session.load(self.store, int(key)))
         return await self.game(self.server_state.open_games.add(self.name, loaded))

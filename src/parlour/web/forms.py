@@ -4,8 +4,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, StrictBool, StrictInt
+from pydantic import (
+    Base64Bytes,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictInt,
+    model_validator,
+)
 
+from parlour.core.errors import BadOption
 from parlour.core.game import AnyGame
 from parlour.core.options import (
     ChoiceOption,
@@ -17,6 +26,8 @@ from parlour.core.options import (
     refuse_unknown,
 )
 
+MOST_FIELDS = 100
+
 Words = Annotated[str, Field(max_length=200)]
 
 
@@ -24,6 +35,15 @@ class Body(BaseModel):
     """A request's JSON. A field that is not known is refused, so that a slip is noticed."""
 
     model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _count_fields(cls, body: object) -> object:
+        """Pydantic would check every entry, on the event loop, before it counted them."""
+        for part in (body, *body.values()) if isinstance(body, dict) else ():
+            if isinstance(part, dict) and len(part) > MOST_FIELDS:
+                raise BadOption(f"A request may have {MOST_FIELDS} fields, settings or files.")
+        return body
 
 
 class Answers(Body):

@@ -1,5 +1,6 @@
 """Everything that a browser is told about a game in play. It is built from the screen alone."""
 
+import weakref
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -8,10 +9,12 @@ from pydantic import Field
 from parlour.core.blocks import Block, Prompt
 from parlour.core.game import Result
 from parlour.play import reports, transfer
+from parlour.play.match import Match
 from parlour.play.session import Session
-from parlour.web import glances
 
 Blocks = tuple[Annotated[Block, Field(discriminator="kind")], ...]
+
+_glances: weakref.WeakKeyDictionary[Match, str] = weakref.WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class State:
     ending: Ending | None
     notes: tuple[str, ...]
     glance: str | None
-    """None if it may be slow to find, and has to be asked for."""
+    """It may be slow to find, so it is None until it has been asked for in this position."""
     intro: tuple[str, ...]
     moves: int
     seconds: float
@@ -56,6 +59,14 @@ def state_of(key: str, session: Session, suggestion: str = "") -> State:
         state = _read(key, session, suggestion)
         if session.match is match and session.revision == state.revision:
             return state
+
+
+def glance_at(session: Session) -> str:
+    """The glance, however long it takes. The states of this position then carry it."""
+    match, text = session.match, session.glance()
+    if session.match is match:
+        _glances[match] = text
+    return text
 
 
 def exports_of(session: Session) -> tuple[str, ...]:
@@ -78,7 +89,7 @@ def _read(key: str, session: Session, suggestion: str) -> State:
         prompt=screen.prompt,
         ending=_ending(session),
         notes=session.notes,
-        glance=glances.take_if_quick(session),
+        glance=_glances.get(session.match),
         intro=session.game.intro(session.settings),
         moves=session.match.moves_made,
         seconds=session.seconds,

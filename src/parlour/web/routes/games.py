@@ -105,7 +105,7 @@ NamedGame = Annotated[AnyGame, Depends(_named)]
 @router.get("/site")
 async def site(caller: Caller) -> Site:
     """Every game, with its options and its manual."""
-    cards = tuple(map(_card, catalog.games()))
+    cards = await caller.run(lambda: tuple(map(_card, catalog.games())))
     return Site(cards, share.daily().game.id, bool(caller.name), caller.server_state.address)
 
 
@@ -118,16 +118,16 @@ async def preview(caller: Caller, game: NamedGame, answers: Answers) -> Preview:
 
 
 @router.get("/puzzle")
-async def puzzle(code: Annotated[str, Query()]) -> Preview:
+async def puzzle(caller: Caller, code: Annotated[str, Query()]) -> Preview:
     """What a share code stands for."""
-    found = share.decode(code)
-    return _preview(found.game, dict(found.settings))
+    found = await caller.run(lambda: share.decode(code))
+    return await caller.run(lambda: _preview(found.game, dict(found.settings)))
 
 
 @router.get("/games/{game}/daily")
-async def daily(game: NamedGame) -> Preview:
+async def daily(caller: Caller, game: NamedGame) -> Preview:
     """What today's puzzle of this game is like."""
-    return _preview(game, dict(share.daily(game).settings))
+    return await caller.run(lambda: _preview(game, dict(share.daily(game).settings)))
 
 
 @router.post("/games/{game}/caution")
@@ -142,9 +142,9 @@ async def caution(caller: Caller, game: NamedGame, answers: Answers) -> Remark:
 
 
 @router.get("/games/{game}/delay")
-async def delay(game: NamedGame) -> Remark:
+async def delay(caller: Caller, game: NamedGame) -> Remark:
     """Why this game's coach is slow to answer, if it is still being compiled."""
-    return Remark(warmup.progress(game))
+    return Remark(await caller.run(lambda: warmup.progress(game)))
 
 
 @router.post("/games/{game}/analysis")
@@ -164,9 +164,9 @@ async def analyse(caller: Caller, game: NamedGame, position: PositionForm) -> Fi
 
 
 @router.post("/text")
-async def text(upload: Upload) -> Remark:
+async def text(caller: Caller, upload: Upload) -> Remark:
     """The text in a file, whatever its encoding and line ends."""
-    return Remark(decode(upload.data))
+    return Remark(await caller.queues.study.run(caller.name, "", lambda: decode(upload.data)))
 
 
 def _given(game: AnyGame, answers: Answers) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Starting a game, moving in it, and asking its coach."""
 
 from collections.abc import Callable
-from functools import partial
 from http import HTTPStatus
 from typing import Annotated
 
@@ -9,15 +8,17 @@ from fastapi import Path
 from pydantic import Field, StrictBool, StrictInt
 
 from parlour import catalog
+from parlour.core.game import CHANCE, RESIGN
+from parlour.core.text import tidy
 from parlour.play import share
 from parlour.play.session import SEED, Session
 from parlour.play.store import Store
-from parlour.web import forms, glances, pace
+from parlour.web import forms
 from parlour.web.callers import Caller
 from parlour.web.forms import Answers, Body, Words
 from parlour.web.routes.games import Remark
 from parlour.web.routes.router import api_router
-from parlour.web.state import State, state_of
+from parlour.web.state import State, glance_at, state_of
 from parlour.web.threads import WorkQueue
 
 LONGEST_MOVE = 2000
@@ -86,13 +87,15 @@ async def move(caller: Caller, key: Key, request: Move) -> State:
 
     def submit() -> State:
         _catch_up_to(session, request.revision)
+        if tidy(request.move) != RESIGN:
+            caller.server_state.quota.admit_move(caller.store, session)
         session.submit(request.move, request.revision)
         return state_of(key, session)
 
-    if pace.is_quick(session) and request.revision == session.revision:
-        return pace.timed(session, submit)
-    job = partial(pace.timed, session, submit)
-    return await caller.queues.moves.run(caller.name, session.game.id, job)
+    # A first move may search for a board, or wait for the compiler.
+    dealt = any(event.actor == CHANCE for event in session.match.events)
+    queue = caller.queues.moves if dealt else caller.queues.deals
+    return await queue.run(caller.name, session.game.id, submit)
 
 
 @router.post("/{key}/undo")
@@ -135,14 +138,14 @@ async def glance(caller: Caller, key: Key) -> Remark:
     """A few words that do not count as help, such as how many secrets remain."""
     session = await caller.game(key)
     return await caller.queues.coach.run(
-        caller.name, session.game.id, lambda: Remark(glances.take(session))
+        caller.name, session.game.id, lambda: Remark(glance_at(session))
     )
 
 
 @router.post("/{key}/share")
 async def share_code(caller: Caller, key: Key) -> Remark:
     """The share code. Whoever has it can work out the secret."""
-    return Remark((await caller.game(key)).share_code())
+    return Remark(await caller.run((await caller.game(key)).share_code))
 
 
 @router.post("/{key}/again", status_code=HTTPStatus.CREATED)
@@ -178,6 +181,12 @@ async def _act(
 
 
 async def _seat(caller: Caller, game: str, begin: Callable[[], Session]) -> State:
-    session = await caller.queues.moves.run(caller.name, game, begin)
+    def admit() -> Session:
+        caller.server_state.quota.admit_game(
+            caller.store, caller.client.host if caller.client else ""
+        )
+        return begin()
+
+    session = await caller.queues.moves.run(caller.name, game, admit)
     key = caller.server_state.open_games.add(caller.name, session)
     return await _act(caller, key, caller.queues.moves, Session.warm_up)

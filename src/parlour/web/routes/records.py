@@ -90,7 +90,7 @@ async def history(
             for e in caller.store.history(limit, offset=offset, game=game, unfinished=unfinished)
         ]
 
-    return await caller.queues.moves.run(caller.name, "", read)
+    return await caller.run(read)
 
 
 @router.get("/stats")
@@ -108,7 +108,7 @@ async def statistics(caller: Caller, game: str = "") -> Page:
 async def delete(caller: Caller, key: Key) -> None:
     """Delete a game for good."""
     if number := (await caller.game(key)).id:
-        await caller.queues.moves.run(caller.name, "", lambda: caller.store.delete(number))
+        await caller.run(lambda: caller.store.delete(number))
     caller.server_state.open_games.close(caller.name, key)
 
 

@@ -1,0 +1,72 @@
+"""How much of the owner's disk guests may take. The owner has no quota."""
+
+import contextlib
+import time
+from collections import Counter
+from http import HTTPStatus
+
+from parlour.core.errors import StoreError
+from parlour.core.files import MEGABYTE
+from parlour.play.session import Session
+from parlour.play.store import Store
+from parlour.web.refusals import Refusal
+
+MOST_GAMES = 500
+MOST_FROM_ONE_MACHINE = 10_000
+"""Anyone can make up new keys, so the games begun at each network address are counted too."""
+MOST_EVENTS = 20_000
+LARGEST_STORE = 1000 * MEGABYTE
+
+_ABANDONED_SECONDS = 3600
+
+
+class Quota:
+    """Refuses what would take a guest past a limit. It reads the store, so it needs a thread."""
+
+    def __init__(self) -> None:
+        self._begun: Counter[str] = Counter()
+
+    def admit_game(self, store: Store, machine: str) -> None:
+        """Count one more game, or refuse it."""
+        if not store.owner:
+            return
+        if self._begun[machine] >= MOST_FROM_ONE_MACHINE:
+            raise _refusal(
+                f"This machine has begun {MOST_FROM_ONE_MACHINE:,} games, which is the limit "
+                "until the server is started again."
+            )
+        with contextlib.suppress(StoreError):  # The game goes on, and says that it is not saved.
+            _check_room(store)
+            if store.count() >= MOST_GAMES:
+                # The history does not list these, so the guest could not delete them.
+                store.delete_unplayed(before=time.time() - _ABANDONED_SECONDS)
+                if store.count() >= MOST_GAMES:
+                    raise _refusal(
+                        f"A guest may keep {MOST_GAMES:,} games. "
+                        "Delete some in History to begin another."
+                    )
+        self._begun[machine] += 1
+
+    def admit_move(self, store: Store, session: Session) -> None:
+        """Refuse to let a game grow, if it may not."""
+        if not store.owner:
+            return
+        if len(session.match.events) >= MOST_EVENTS:
+            raise _refusal(
+                f"A guest's game may have {MOST_EVENTS:,} moves and rolls. "
+                "Resign this one, or begin another."
+            )
+        with contextlib.suppress(StoreError):
+            _check_room(store)
+
+
+def _check_room(store: Store) -> None:
+    if store.database.size() >= LARGEST_STORE:
+        raise _refusal(
+            f"This server's saved games fill {LARGEST_STORE // MEGABYTE:,} MB, "
+            "which is the limit for guests. Tell whoever runs it."
+        )
+
+
+def _refusal(message: str) -> Refusal:
+    return Refusal(HTTPStatus.TOO_MANY_REQUESTS, message)

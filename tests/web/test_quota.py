@@ -1,0 +1,56 @@
+"""What guests may add to the store."""
+
+from web.calls import guest, ok, refused, send, start
+
+from parlour.web import quota
+
+ANN = guest("ann")
+
+
+def begin(api, headers):
+    return api.post("/matches", json={"game": "guessme"}, headers=headers)
+
+
+def test_a_guest_keeps_so_many_games_and_makes_room_by_deleting(api, monkeypatch):
+    monkeypatch.setattr(quota, "MOST_GAMES", 2)
+    first, _ = (ok(send(api, start(api, "guessme", headers=ANN), "1000", ANN)) for _ in range(2))
+    path = f"/matches/{first['key']}"
+    assert "keep 2 games" in refused(begin(api, ANN), 429)
+    refused(api.post(f"{path}/again", headers=ANN), 429)
+    refused(api.post(f"{path}/retry", json={"place": 1}, headers=ANN), 429)
+    for headers in (guest("bob"), None, None, None):
+        ok(begin(api, headers))
+    api.delete(path, headers=ANN)
+    ok(begin(api, ANN))
+
+
+def test_games_that_were_never_played_give_way_once_abandoned(api, monkeypatch):
+    monkeypatch.setattr(quota, "MOST_GAMES", 2)
+    played = ok(send(api, start(api, "guessme", headers=ANN), "1000", ANN))
+    ok(begin(api, ANN))
+    refused(begin(api, ANN), 429)
+    monkeypatch.setattr(quota, "_ABANDONED_SECONDS", -1)
+    ok(begin(api, ANN))
+    (line,) = ok(api.get("/matches", headers=ANN))
+    assert str(line["entry"]["id"]) == played["key"]
+
+
+def test_new_keys_do_not_lift_a_machines_quota(api, monkeypatch):
+    monkeypatch.setattr(quota, "MOST_FROM_ONE_MACHINE", 2)
+    assert [begin(api, guest(name)).status_code for name in "abc"] == [201, 201, 429]
+    ok(begin(api, None))
+
+
+def test_a_guests_game_has_a_longest_length_and_can_still_be_resigned(api, monkeypatch):
+    monkeypatch.setattr(quota, "MOST_EVENTS", 2)
+    state = ok(send(api, start(api, "guessme", headers=ANN), "1000", ANN))
+    assert "Resign" in refused(send(api, state, "1001", ANN), 429)
+    assert ok(send(api, state, "resign", ANN))["ending"]
+
+
+def test_a_full_store_takes_nothing_more_from_guests(api, server_state, monkeypatch):
+    state = start(api, "guessme", headers=ANN)
+    monkeypatch.setattr(quota, "LARGEST_STORE", server_state.database.size())
+    assert "limit for guests" in refused(send(api, state, "1000", ANN), 429)
+    refused(begin(api, guest("bob")), 429)
+    ok(send(api, start(api, "guessme"), "1000"))
