@@ -21,9 +21,6 @@ FIRST_THAT_FITS = """
 """
 
 
-@pytest.mark.skipif(
-    "PARLOUR_SLOW" not in os.environ, reason="set PARLOUR_SLOW to play 14,040 games"
-)
 @pytest.mark.parametrize(("game", "total", "worst"), [("guessme", 91702, 16), ("bulls", 28024, 9)])
 def test_classic_has_its_known_totals(bench, game, total, worst):
     found = bench(f"{game} --strength classic --workers 2")

@@ -1,9 +1,12 @@
 import json
+import os
+import pickle
 import socket
 import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
@@ -11,8 +14,10 @@ from parlour import catalog
 from parlour.arena import cluster
 from parlour.arena.figures import figures
 from parlour.arena.job import plan
+from parlour.arena.players import Bot
 from parlour.arena.run import run
-from parlour.core.errors import BadOption, MissingExtra, ParlourError
+from parlour.arena.worker_pool import ArenaError
+from parlour.core.errors import BadFile, BadOption, MissingExtra, ParlourError
 
 LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
 BOARD = {"width": 4, "mines": 2}
@@ -21,14 +26,16 @@ FLAGS = "mines --width 4 --mines 2 --strength easy --games 120"
 
 @pytest.fixture
 def dask(tmp_path):
-    """A real scheduler's address, and the processes of its two workers."""
+    """A real scheduler's address, the processes of its two workers, and how to start another."""
     distributed = pytest.importorskip("distributed")
     contact = tmp_path / "scheduler.json"
     with ExitStack() as stack:
 
-        def start(*words):
+        def start(*words, **variables):
             command = [sys.executable, "-m", "dask", *words, f"--scheduler-file={contact}"]
-            process = subprocess.Popen([*command, *LOOPBACK], cwd=tmp_path)
+            process = subprocess.Popen(
+                [*command, *LOOPBACK], cwd=tmp_path, env=os.environ | variables
+            )
             stack.enter_context(process)
             stack.callback(process.kill)
             return process
@@ -42,11 +49,11 @@ def dask(tmp_path):
         address = json.loads(contact.read_text())["address"]
         with distributed.Client(address) as client:
             client.wait_for_workers(2, timeout=120)
-        yield address, workers
+        yield address, workers, partial(start, "worker", *alone)
 
 
 def test_a_cluster_agrees_with_a_local_run_even_if_a_worker_is_killed(dask, bench, bot, whimsical):
-    address, workers = dask
+    address, workers, _ = dask
     expected = bench(FLAGS, whimsical)
     assert bench(f"{FLAGS} --scheduler {address}", whimsical) == expected
 
@@ -65,6 +72,40 @@ def test_a_cluster_agrees_with_a_local_run_even_if_a_worker_is_killed(dask, benc
         del player["games_per_cpu_second"]
     assert part_way.deals < 60
     assert found == expected
+
+
+def test_a_worker_with_another_parlour_or_none_stops_the_run_even_if_it_joins_late(dask, tmp_path):
+    address, workers, start_worker = dask
+    job = plan(catalog.get("mines"), BOARD, strengths=["easy"], games=10**9)
+    for found, source in (("0.0.1", "__version__ = '0.0.1'"), ("none", "raise ImportError")):
+        (tmp_path / found).mkdir()
+        (tmp_path / found / "parlour.py").write_text(source)
+        message = f"Install Parlour .* on the worker tcp://127.0.0.1:[0-9]+. It has {found}."
+        with pytest.raises(ArenaError, match=message), cluster.cluster(job, address) as venue:  # noqa: PT012
+            tallies = run(job, venue)
+            next(tallies)
+            workers.append(start_worker(PYTHONPATH=str(tmp_path / found)))
+            give_up = time.monotonic() + 120
+            while time.monotonic() < give_up:
+                next(tallies)
+        workers[-1].kill()
+        workers[-1].wait()
+
+
+@pytest.mark.parametrize("game", catalog.games(), ids=lambda game: game.id)
+def test_a_job_holds_no_path_that_another_system_could_not_unpickle(game, whimsical):
+    game.coach()
+    job = plan(game, {}, bots=[whimsical.removeprefix("--bot=")])
+    assert b"pathlib" not in pickle.dumps(job)
+
+
+@pytest.mark.parametrize("folder", ["C:\\Users\\Zoë\\", "/Users/Zoë/"])
+def test_a_bot_from_either_system_loads(folder, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    sent = Bot("mine.py", f"{folder}mine.py", folder, "bot", "def bot(view): return 7")
+    assert sent.load()(None) == 7
+    with pytest.raises(BadFile, match=r"^mine\.py has no function other"):
+        sent._replace(function="other").load()
 
 
 def test_a_scheduler_that_is_not_there_is_named(bench, monkeypatch):

@@ -1,5 +1,9 @@
+import errno
+import subprocess
+
 import pytest
 
+from parlour.arena import players
 from parlour.core.errors import ParlourError
 from parlour.play.store import Store
 
@@ -92,3 +96,18 @@ def test_a_bot_saved_on_windows_can_import_its_neighbour(bench, tmp_path, encodi
     source = "import neighbour  # é\r\ndef bot(view):\r\n  return neighbour.count(view.history)\r\n"
     (tmp_path / "my bot.py").write_bytes(source.encode(encoding))
     assert bench(FIVE_SECRETS, f"--bot={tmp_path / 'my bot.py'}")["total"] == 15
+
+
+def test_the_arena_knows_its_own_frames_in_a_folder_with_accents(monkeypatch):
+    monkeypatch.setattr(players, "__file__", "Zoë/players.py")
+    assert players.is_arena('  File "Zo\\xeb/umpire.py", line 1 in play')
+    assert not players.is_arena('  File "mine.py", line 1 in bot')
+
+
+def test_more_workers_than_the_system_allows_is_an_error(bench, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.EMFILE, "Too many open files")
+
+    monkeypatch.setattr(subprocess, "Popen", refuse)
+    with pytest.raises(ParlourError, match=r"Too many open files\. Ask for fewer"):
+        bench(FIVE_SECRETS)

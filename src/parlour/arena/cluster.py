@@ -2,12 +2,14 @@
 
 import contextlib
 import gc
+import pickle
 import re
 import threading
 import uuid
-from collections.abc import Iterator
-from concurrent.futures import CancelledError
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import parlour
 from parlour.arena.job import Job
@@ -43,10 +45,17 @@ def cluster(job: Job, address: str) -> Iterator[Venue]:
         threads: dict[str, int] = client.nthreads()  # type: ignore[no-untyped-call]
         return _BATCHES_A_THREAD * max(1, sum(threads.values()))
 
+    def submit(deals: range) -> Future[Batch]:
+        task = _if_same_version(partial(_play, run_id, job, deals))
+        batch: Future[Batch] = tasks.submit(task)
+        return batch
+
     try:
-        _check_workers(client)
+        _wait_for_a_worker(client)
         tasks = client.get_executor(pure=False)  # type: ignore[no-untyped-call]
-        yield Venue(lambda deals: tasks.submit(_play, run_id, job, deals), capacity, _BATCH_SECONDS)
+        yield Venue(submit, capacity, _BATCH_SECONDS)
+    except ImportError as error:
+        raise ArenaError(printable(str(error))) from None
     except (OSError, CancelledError, KilledWorker) as error:
         cause = printable(str(error)) or "the scheduler has gone"
         raise ArenaError(f"The cluster failed: {cause}") from None
@@ -71,21 +80,34 @@ def _connect(address: str) -> "Client":
     raise ArenaError(message)
 
 
-def _check_workers(client: "Client") -> None:
-    """Another version of Parlour could play differently, and spoil the figures unnoticed."""
+def _wait_for_a_worker(client: "Client") -> None:
     try:
         client.wait_for_workers(1, timeout=WORKER_SECONDS)
     except TimeoutError:
         raise ArenaError("The scheduler has no workers. Start one with: dask worker") from None
 
-    def version() -> str:  # A local function is sent whole, so it runs where Parlour is missing.
-        import parlour
 
-        return parlour.__version__
+def _if_same_version(work: Callable[[], object]) -> Callable[[], Any]:
+    """The work as a task that raises ImportError on a worker without this version of Parlour.
 
-    for worker, found in client.run(version, on_error="return").items():
-        if found != parlour.__version__:
-            raise ArenaError(f"Install Parlour {parlour.__version__} on the worker {worker}.")
+    Another version could play differently, and spoil the figures unnoticed. A local function is
+    sent whole and the work stays pickled, so the check needs nothing of the worker's Parlour.
+    """
+    wanted, order = parlour.__version__, pickle.dumps(work)
+
+    def play() -> object:
+        from distributed import get_worker
+
+        try:
+            from parlour import __version__ as found
+        except ImportError:
+            found = "none"
+        if found != wanted:
+            worker = get_worker().address
+            raise ImportError(f"Install Parlour {wanted} on the worker {worker}. It has {found}.")
+        return pickle.loads(order)()
+
+    return play
 
 
 def _play(run_id: str, job: Job, deals: range) -> Batch:

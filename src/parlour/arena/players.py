@@ -4,7 +4,7 @@ import linecache
 import sys
 import traceback
 from collections.abc import Callable
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
 from parlour.core.errors import BadFile, BadOption
@@ -27,10 +27,14 @@ class Strength(NamedTuple):
 
 
 class Bot(NamedTuple):
-    """A function in a file. It carries the file's source, so any machine can load it."""
+    """A function in a file. It carries the file's source, so any machine can load it.
+
+    Its `path` and `folder` are text, since one system cannot unpickle another's `Path`.
+    """
 
     name: str
-    path: Path
+    path: str
+    folder: str
     function: str
     source: str
 
@@ -43,7 +47,8 @@ class Bot(NamedTuple):
         if not file.lower().endswith(".py"):
             raise BadOption(f"A bot is named as FILE.py:FUNCTION, not {quoted(name)}.")
         path = Path(file).expanduser()
-        return cls(printable(name), path.absolute(), function, decode(read_file(path)))
+        source, path = decode(read_file(path)), path.absolute()
+        return cls(printable(name), str(path), str(path.parent), function, source)
 
     def load(self) -> Function:
         """Run the file as a module that can import its neighbours, and pick the function out."""
@@ -59,17 +64,18 @@ class Bot(NamedTuple):
                 if callable(value) and getattr(value, "__module__", "") == names["__name__"]
             ]
             advice = f" It has {listed(own)}." if own else ""
-            raise BadFile(f"{printable(self.path.name)} has no function {self.function}.{advice}")
+            file = PureWindowsPath(self.path).name  # It knows both kinds of slash.
+            raise BadFile(f"{printable(file)} has no function {self.function}.{advice}")
         return function
 
     def _run_file(self) -> dict[str, Any]:
-        path, name = str(self.path), f"bot_{derive(self.name):x}"
+        path, name = self.path, f"bot_{derive(self.name):x}"
         code = compile(self.source, path, "exec")
         lines = self.source.splitlines(keepends=True)
         linecache.cache[path] = (len(self.source), None, lines, path)
         module = sys.modules[name] = type(sys)(name)
         module.__file__ = path
-        sys.path.append(str(self.path.parent))
+        sys.path.append(self.folder)
         exec(code, vars(module))
         return vars(module)
 
@@ -88,7 +94,9 @@ def own_traceback(error: BaseException) -> str:
 
 def is_arena(text: str) -> bool:
     """Whether a file name, or a line of a traceback, points into the arena's own code."""
-    return str(Path(__file__).parent) in text
+    folder = str(Path(__file__).parent)
+    as_faulthandler_writes_it = folder.encode("ascii", "backslashreplace").decode()
+    return folder in text or as_faulthandler_writes_it in text
 
 
 def harmless(text: str) -> str:

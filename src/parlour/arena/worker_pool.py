@@ -58,14 +58,18 @@ class _Process:
             "PYTHONHASHSEED": "0",  # Or else a bot's sets of strings differ between workers.
             "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
         }
-        self._popen = subprocess.Popen(
-            [sys.executable, "-P", "-m", "parlour.arena.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=environment,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        try:
+            self._popen = subprocess.Popen(
+                [sys.executable, "-P", "-m", "parlour.arena.worker"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=environment,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+        except OSError as error:
+            advice = "Ask for fewer with --workers."
+            raise ArenaError(f"Cannot start a worker process: {error.strerror}. {advice}") from None
 
     def send(self, order: object) -> None:
         assert self._popen.stdin
