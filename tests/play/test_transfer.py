@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 import parlour
-from parlour import Session
+from parlour import Session, catalog
 from parlour.core.errors import BadFile
+from parlour.core.game import Event
 from parlour.play import transfer
 from parlour.play.store import Store
 
@@ -51,7 +52,7 @@ def test_an_export_survives_an_editor(exported, encoding):
     [
         (lambda data: data[: len(data) // 2], "cut short"),
         (lambda data: b"", "cut short"),
-        (lambda data: data + b" " * 5_000_000, "limit of 5 MB"),
+        (lambda data: data + b" " * 15_000_000, "limit of 15 MB"),
         (lambda data: b"{}", "not a game exported by Parlour"),
         (lambda data: data.replace(b"0123", b"0124"), "altered"),
         (lambda data: changed(data, assisted=True), "altered"),
@@ -62,7 +63,7 @@ def test_an_export_survives_an_editor(exported, encoding):
         (lambda data: changed(data, game="chess"), "no game 'chess'"),
         (lambda data: changed(data, settings={"length": 12}), "length must be"),
         (lambda data: changed(data, events=[[0]]), "Event 1"),
-        (lambda data: changed(data, events=[[0, "x", 0]] * 100_001), "100,000 events"),
+        (lambda data: changed(data, events=[[0, "x", 0]] * 300_001), "300,000 events"),
         (lambda data: changed(data, reseal=True, events=[]), "before chance has moved"),
         (lambda data: changed(data, reseal=True, events=[[0, "guess 0123", 0]]), "turn"),
         (lambda data: changed(data.replace(b"0123", b"0113"), reseal=True), "Event 2.*repeats"),
@@ -73,3 +74,33 @@ def test_a_bad_export_is_refused_with_the_cause_and_changes_nothing(exported, sp
     with pytest.raises(BadFile, match=cause):
         transfer.import_game(store, spoil(exported))
     assert store.history() == []
+
+
+@pytest.mark.parametrize(("limit", "cause"), [("MOST_EVENTS", "events"), ("LARGEST_FILE", "MB")])
+def test_export_and_import_stop_at_the_same_limit(exported, monkeypatch, limit, cause):
+    session = Session.of(transfer.read_export(exported)[1])
+    size = len(exported if limit == "LARGEST_FILE" else session.match.events)
+    monkeypatch.setattr(transfer, limit, size)
+    assert transfer.read_export(transfer.export(session))[0] == session.record()
+    monkeypatch.setattr(transfer, limit, size - 1)
+    with pytest.raises(BadFile, match=f"not exported.*over the limit of .* {cause}"):
+        transfer.export(session)
+
+
+def test_the_longest_game_that_the_arena_allows_a_bot_by_default_is_within_the_limits():
+    session = parlour.start("mines", seed=1, width=255, height=255, mines=13_000)
+    session.play("A1")
+    moves = catalog.get("mines").move_limit(session.settings)
+    session.match.events += [Event(0, "chord IU255", 10**10)] * moves
+    assert len(json.loads(transfer.export(session))["events"]) == moves + 2
+
+
+def test_an_export_is_read_even_under_the_name_of_a_replay(exported, tmp_path):
+    (tmp_path / "game.avf").write_bytes(exported)
+    assert transfer.read_game_file(tmp_path / "game.avf").outcome.results == ("win",)
+
+
+def test_a_replay_has_a_lower_limit(tmp_path):
+    (tmp_path / "game.avf").write_bytes(bytes(5_000_001))
+    with pytest.raises(BadFile, match="limit of 5 MB"):
+        transfer.read_game_file(tmp_path / "game.avf")

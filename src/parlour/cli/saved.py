@@ -10,7 +10,7 @@ import click
 from parlour import catalog
 from parlour.cli.declared import complete_game, flag, json_flag
 from parlour.cli.line.terminal import Terminal
-from parlour.core.errors import BadFile
+from parlour.cli.writing import is_standard_output, write_file
 from parlour.core.files import read_file
 from parlour.core.options import NumberOption
 from parlour.play import reports, transfer
@@ -52,7 +52,9 @@ def stats(game: str, as_json: bool) -> None:
 
 @click.command()
 @click.argument("number", metavar="[ID]", type=int, required=False)
-@click.option("--output", "-o", type=click.Path(path_type=Path), help="The file to write.")
+@click.option(
+    "--output", "-o", type=click.Path(path_type=Path, readable=False), help="The file to write."
+)
 @click.option(
     "--format",
     "kind",
@@ -67,16 +69,10 @@ def export(number: int | None, output: Path | None, kind: str | None, force: boo
     suffix = output.suffix.lower().removeprefix(".") if output else ""
     chosen = kind or (suffix if suffix in transfer.formats(session.game) else "json")
     data = transfer.export(session, chosen.lower())
-    if output is None:
+    if output is None or is_standard_output(output):
         sys.stdout.buffer.write(data)
         return
-    try:
-        with output.open("wb" if force else "xb") as file:
-            file.write(data)
-    except FileExistsError:
-        raise BadFile(f"{output} exists already. Add --force to replace it.") from None
-    except OSError as error:
-        raise BadFile(f"Cannot write {output}: {error.strerror}.") from None
+    write_file(output, data, replace=force)
     print(f"Game {session.id} is written to {output}.")
 
 

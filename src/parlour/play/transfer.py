@@ -17,9 +17,12 @@ from parlour.play.session import Session
 from parlour.play.store import Store
 
 FORMAT, VERSION = "parlour-game", 1
-LARGEST_FILE = 5 * MEGABYTE
-MOST_EVENTS = 100_000
+LARGEST_FILE = 15 * MEGABYTE
+MOST_EVENTS = 300_000
+"""Room for over four moves on each square of the largest minefield."""
+LARGEST_REPLAY = 5 * MEGABYTE
 
+_OPENING = f'{{\n  "format": "{FORMAT}"'.encode()
 _YEAR_3000 = 32_503_680_000
 _LONGEST_GAME = 10**12
 _FIELDS = {
@@ -38,7 +41,10 @@ def formats(game: AnyGame) -> list[str]:
 
 
 def export(session: Session, name: str = "json") -> bytes:
-    """A game in one of its formats. JSON holds the secret, even of an unfinished game."""
+    """A game in one of its formats. JSON holds the secret, even of an unfinished game.
+
+    A game that could not be read back is refused.
+    """
     refuse_unknown([name], formats(session.game), "format")
     for other in session.game.exports:
         if other.name == name:
@@ -57,7 +63,12 @@ def export(session: Session, name: str = "json") -> bytes:
     fields = (
         f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in _sealed(content).items()
     )
-    return ("{\n" + ",\n".join(fields) + "\n}\n").encode()
+    data = ("{\n" + ",\n".join(fields) + "\n}\n").encode()
+    try:
+        _record(_content(data))
+    except BadFile as error:
+        raise BadFile(f"This game is not exported, as it could not be read back. {error}") from None
+    return data
 
 
 def import_game(store: Store, data: bytes) -> tuple[int, bool]:
@@ -70,16 +81,7 @@ def import_game(store: Store, data: bytes) -> tuple[int, bool]:
 
 def read_export(data: bytes) -> tuple[Record, Match]:
     """An exported game, checked by its checksum and by replaying it through the rules."""
-    if len(data) > LARGEST_FILE:
-        raise BadFile(f"The export is over the limit of {LARGEST_FILE // MEGABYTE} MB.")
-    content = json_object(decode(data), "The file is cut short, or is no export: it")
-    if content.get("format") != FORMAT:
-        raise BadFile("The file is not a game exported by Parlour.")
-    version = content.get("version")
-    if type(version) is int and version > VERSION:
-        raise BadFile(
-            f"The export is of version {version}, from a newer Parlour. Upgrade to read it."
-        )
+    content = _content(data)
     record = _record(content)
     try:
         match = record.replay()
@@ -93,17 +95,33 @@ def read_export(data: bytes) -> tuple[Record, Match]:
 
 
 def read_game_file(path: Path) -> Match:
-    """The game in an export, or in another program's replay."""
+    """The game in an export, whatever its name, or in another program's replay."""
     suffix = path.suffix.lower()
     data = read_file(path, LARGEST_FILE)
     for game in catalog.games():
-        if suffix in game.replay_suffixes:
+        if suffix in game.replay_suffixes and not data.startswith(_OPENING):
+            if len(data) > LARGEST_REPLAY:
+                raise BadFile(f"The replay is over the limit of {LARGEST_REPLAY // MEGABYTE} MB.")
             settings, events = game.read_replay(data, suffix)
             return Match(game, game.configure(settings), 0, events)
     try:
         return read_export(data)[1]
     except BadFile as error:
         raise BadFile(f"{printable(path.name)}: {error}") from None
+
+
+def _content(data: bytes) -> dict[str, object]:
+    if len(data) > LARGEST_FILE:
+        raise BadFile(f"The export is over the limit of {LARGEST_FILE // MEGABYTE} MB.")
+    content = json_object(decode(data), "The file is cut short, or is no export: it")
+    if content.get("format") != FORMAT:
+        raise BadFile("The file is not a game exported by Parlour.")
+    version = content.get("version")
+    if type(version) is int and version > VERSION:
+        raise BadFile(
+            f"The export is of version {version}, from a newer Parlour. Upgrade to read it."
+        )
+    return content
 
 
 def _sealed(content: dict[str, object]) -> dict[str, object]:

@@ -1,0 +1,62 @@
+"""Writing a file that the user has named: all of it, or else nothing changes."""
+
+import contextlib
+import errno
+import os
+import stat
+import sys
+from pathlib import Path
+
+from parlour.core.errors import BadFile
+from parlour.core.text import printable
+
+
+def is_standard_output(path: Path) -> bool:
+    """Whether this is `-`, or another name for where output goes, such as /dev/stdout."""
+    with contextlib.suppress(OSError):
+        return str(path) == "-" or os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
+    return False
+
+
+def write_file(path: Path, data: bytes, replace: bool) -> None:
+    """Write a file, through any symbolic link. One that is replaced keeps its owner and mode."""
+    name = printable(str(path))
+    try:
+        old = _status(path)
+        if old and stat.S_ISDIR(old.st_mode):
+            raise BadFile(f"{name} is a folder. Name a file.")
+        if os.path.lexists(path) and not replace:
+            raise BadFile(f"{name} exists already. Add --force to replace it.")
+        if old and not stat.S_ISREG(old.st_mode):  # A device or a pipe has no content to lose.
+            path.write_bytes(data)
+        elif old and not os.access(path, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        else:
+            _swap_in(path.resolve(), data, old)
+    except OSError as error:
+        raise BadFile(f"Cannot write {name}: {error.strerror}.") from None
+
+
+def _status(path: Path) -> os.stat_result | None:
+    with contextlib.suppress(FileNotFoundError):
+        return path.stat()
+    return None
+
+
+def _swap_in(path: Path, data: bytes, old: os.stat_result | None) -> None:
+    """Write a draft beside the file, and give it the file's name once it is on the disk."""
+    draft = path.with_name(f".parlour-{os.urandom(8).hex()}.part")
+    try:
+        with draft.open("xb") as file:
+            if old and sys.platform != "win32":
+                with contextlib.suppress(OSError):  # Only root can give a file away.
+                    os.fchown(file.fileno(), old.st_uid, old.st_gid)
+                with contextlib.suppress(OSError):  # Some disks have no modes.
+                    os.fchmod(file.fileno(), stat.S_IMODE(old.st_mode))
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
