@@ -3,7 +3,7 @@
 import asyncio
 import os
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from rich.text import Text
 from textual import events
@@ -14,7 +14,8 @@ from parlour.play.session import Session
 from parlour.play.store import Store
 from parlour.tui import palette
 from parlour.tui.background import spawn
-from parlour.tui.pages.dialogs import Waiting
+from parlour.tui.commands import Command
+from parlour.tui.pages.dialogs import Waiting, key_list
 from parlour.tui.pages.form import FormPage
 from parlour.tui.pages.game import GamePage
 from parlour.tui.pages.home import HomePage
@@ -26,7 +27,7 @@ _POLL_SECONDS = 0.01
 
 
 class ParlourApp(App[None]):
-    """Opens on a session, or on a game's form, or at home. `session` is the last one played."""
+    """The pages' Navigator. It opens on a session, or on a game's form, or at home."""
 
     TITLE = "Parlour"
     CSS_PATH = "parlour.tcss"
@@ -70,18 +71,23 @@ class ParlourApp(App[None]):
         """
         if isinstance(event, events.Key):
             character = event.character if event.is_printable and event.key != "space" else None
-            self.page.press(character or event.key)
+            self.press(character or event.key)
         elif isinstance(event, events.Paste):
             self.page.paste(event.text)
         else:
             await super().on_event(event)
 
+    def press(self, key: str) -> None:
+        self.page.press(key)
+
     def go_home(self) -> None:
         self._start_afresh(HomePage())
 
     def play(self, begin: Callable[[], Session]) -> None:
-        """Go to the game that `begin` makes or loads, which may be slow or be refused."""
         self.push_screen(Waiting("Setting up the game", begin, self._take_up))
+
+    def list_keys(self, commands: Iterable[Command], legend: str) -> None:
+        self.push_screen(key_list(commands, legend))
 
     def leave(self) -> None:
         spawn(self, self._leave)

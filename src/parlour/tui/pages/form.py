@@ -72,7 +72,7 @@ class FormPage(BasePage):
         option = self._item.option
         if key.isdigit() and option and not isinstance(option, ChoiceOption | FlagOption):
             self._edit(option)
-            self.parlour.page.press(key)
+            self.parlour.press(key)
 
     def redraw(self) -> None:
         start = Row(Text(" ► Start the game", palette.KEY), self._start)

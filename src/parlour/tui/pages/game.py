@@ -40,7 +40,7 @@ class GamePage(BasePage):
         self.driver = Driver(session, self, self._changed)
         self.stage, self.panel = Stage(), PromptPanel()
         self.playback = Playback(self, self._awaits_step, self._step, self._draw_controls)
-        self._menus = GameMenus(self.parlour, self.driver)
+        self._menus = GameMenus(self, self.driver)
         self._glances = Latest(self, self._show_glance)
         self._glance, self._glanced_at = "", -1
         self._prompt = self.driver.shown.screen.prompt

@@ -1,7 +1,6 @@
 """What can be done with a game apart from playing it."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -11,20 +10,19 @@ from parlour.tui import palette
 from parlour.tui.driver import Driver
 from parlour.tui.pages.dialogs import Menu, Notice, Waiting, confirm
 from parlour.tui.pages.form import FormPage
+from parlour.tui.pages.page import BasePage
 from parlour.tui.pages.reading import manual
 from parlour.tui.pages.review import open_review
 from parlour.tui.widgets.basics import GAP, menu_row
 
-if TYPE_CHECKING:
-    from parlour.tui.app import ParlourApp
-
 
 class GameMenus:
-    def __init__(self, app: "ParlourApp", driver: Driver) -> None:
-        self._app, self._driver, self._session = app, driver, driver.session
+    def __init__(self, page: BasePage, driver: Driver) -> None:
+        self._app, self._parlour = page.app, page.parlour
+        self._driver, self._session = driver, driver.session
 
     def open(self) -> None:
-        app, over = self._app, self._driver.shown.outcome
+        over = self._driver.shown.outcome
         rows = [
             menu_row("c", "Carry on", "Back to the game", lambda: None),
             menu_row("m", "Manual", "The rules in full", self.manual),
@@ -36,10 +34,10 @@ class GameMenus:
             GAP,
             menu_row("n", "Play again", "A fresh game with the same settings", self.again),
             menu_row("o", "Other settings", "A fresh game, set up anew", self._new_form),
-            menu_row("h", "Home", "", app.go_home),
-            menu_row("q", "Quit", "", app.leave),
+            menu_row("h", "Home", "", self._parlour.go_home),
+            menu_row("q", "Quit", "", self._parlour.leave),
         ]
-        app.push_screen(Menu("Menu", rows))
+        self._app.push_screen(Menu("Menu", rows))
 
     def manual(self) -> None:
         self._app.push_screen(manual(self._session.game))
@@ -48,7 +46,7 @@ class GameMenus:
         open_review(self._app, lambda: self._session)
 
     def again(self) -> None:
-        self._app.play(self._session.again)
+        self._parlour.play(self._session.again)
 
     def resign(self) -> None:
         self._app.push_screen(confirm("Resign this game?", partial(self._driver.play, RESIGN)))

@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -12,10 +12,8 @@ from textual.widget import Widget
 
 from parlour.tui import palette
 from parlour.tui.commands import Command, key_name
+from parlour.tui.navigator import Navigator
 from parlour.tui.widgets.basics import Field, Line
-
-if TYPE_CHECKING:
-    from parlour.tui.app import ParlourApp
 
 TICK_SECONDS = 0.2
 """How often a clock or a spinner is redrawn, and how long work may take before one shows."""
@@ -46,8 +44,8 @@ class BasePage(Screen[None]):
         self._drawn = False
 
     @property
-    def parlour(self) -> "ParlourApp":
-        return cast("ParlourApp", self.app)
+    def parlour(self) -> Navigator:
+        return cast(Navigator, self.app)
 
     # What a subclass provides
 
@@ -114,7 +112,7 @@ class BasePage(Screen[None]):
     def pass_keys_on(self) -> None:
         """Give the keys that are held to the page that has taken this one's place."""
         while self._held:
-            self.parlour.page.press(self._held.popleft())
+            self.parlour.press(self._held.popleft())
 
     def type_key(self, key: str) -> None:
         if self.field:
@@ -146,9 +144,7 @@ class BasePage(Screen[None]):
         return next((each for each in self._all_commands() if key in each.keys.split()), None)
 
     def _list_keys(self) -> None:
-        from parlour.tui.pages.dialogs import key_list
-
-        self.app.push_screen(key_list(self._all_commands(), self.legend))
+        self.parlour.list_keys(self._all_commands(), self.legend)
 
     # Drawing
 
@@ -193,7 +189,7 @@ class BasePage(Screen[None]):
     def _footer_item(self, command: Command) -> Text:
         key = command.keys.split()[0]
         item = Text.assemble((key_name(key), palette.KEY), f" {command.label}")
-        return self._footer.clickable(item, lambda: self.parlour.page.press(key))
+        return self._footer.clickable(item, lambda: self.parlour.press(key))
 
     @property
     def _room(self) -> int:

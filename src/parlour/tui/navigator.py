@@ -1,0 +1,26 @@
+"""What a page may ask of the app, which knows every page and so cannot be imported by one."""
+
+from collections.abc import Callable, Iterable
+from typing import Protocol
+
+from parlour.play.session import Session
+from parlour.play.store import Store
+from parlour.tui.commands import Command
+
+
+class Navigator(Protocol):
+    store: Store
+    session: Session | None
+    """The game played last."""
+
+    def press(self, key: str) -> None:
+        """Give a key to the page on top."""
+
+    def go_home(self) -> None: ...
+
+    def play(self, begin: Callable[[], Session]) -> None:
+        """Go to the game that `begin` makes or loads, which may be slow or be refused."""
+
+    def list_keys(self, commands: Iterable[Command], legend: str) -> None: ...
+
+    def leave(self) -> None: ...
