@@ -1,6 +1,5 @@
 """`parlour review`: a game's moves graded, and luck told from error."""
 
-import dataclasses
 import json
 import re
 from pathlib import Path
@@ -12,11 +11,9 @@ from parlour.cli.declared import json_flag
 from parlour.cli.interface import open_session
 from parlour.cli.line import menu
 from parlour.cli.line.game import play_sessions
-from parlour.cli.line.review import reviewed_move, talk_over
+from parlour.cli.line.review import review_patiently, reviewed_move, talk_over
 from parlour.cli.line.terminal import Terminal
-from parlour.cli.waiting import patiently
 from parlour.play import reports, transfer
-from parlour.play.review import review as judge
 from parlour.play.session import Session
 from parlour.play.store import Store
 
@@ -36,7 +33,7 @@ def review(which: str | None, retry: str | None, as_json: bool, plain: bool) -> 
         session = Session.load(store, store.latest() if which is None else int(which))
     else:
         session = Session.of(transfer.read_game_file(Path(which)))
-    found = patiently(lambda: judge(session))
+    found = review_patiently(session)
 
     def discuss() -> bool:
         retried = talk_over(terminal, session, found, store)
@@ -45,7 +42,7 @@ def review(which: str | None, retry: str | None, as_json: bool, plain: bool) -> 
     if retry is not None:
         open_session(store, session.retry(reviewed_move(found, retry).place, store))
     elif as_json:
-        print(json.dumps(dataclasses.asdict(found)))
+        print(json.dumps(found.as_json()))
     else:
         terminal.draw(reports.review_blocks(found))
         if terminal.interactive:

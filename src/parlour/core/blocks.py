@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Tone = Literal["plain", "good", "bad", "warning", "muted"]
-Role = Literal["area", "clue", "safe", "mine", "move", "wrong"]
+Role = Literal["area", "clue", "safe", "mine", "move", "wrong", "played"]
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,8 @@ class Judgement:
     """Whether this very move lost the game, as opening a mine does."""
     lesson: str = ""
     """For an error, one sentence of advice that a player can take to the next game."""
+    graded: bool = True
+    """False for a move that was no choice, and is reviewed only for the luck that it brought."""
 
 
 class Statistic(NamedTuple):
@@ -85,6 +87,8 @@ class Scale:
     blunder: float
     course: str
     """What `Judgement.course` measures, as the title of a chart."""
+    errors_last: bool = True
+    """Whether an error goes on costing. False where a risk, once survived, is over."""
 
     def grade(self, loss: float) -> Grade:
         if loss >= self.blunder:

@@ -31,3 +31,8 @@ def parse_square(text: str) -> tuple[int, int]:
     for letter in found[1]:
         row = row * 26 + ascii_uppercase.index(letter) + 1
     return row - 1, int(found[2]) - 1
+
+
+def squares_in(move: str) -> list[tuple[int, int]]:
+    """The squares that a move names."""
+    return [parse_square(word) for word in move.upper().split() if _SQUARE.fullmatch(word)]

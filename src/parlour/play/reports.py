@@ -1,18 +1,20 @@
 """The history, the statistics and a review as blocks, for any front end to draw."""
 
 import datetime
+import heapq
 from collections.abc import Iterator, Sequence
 
 from parlour import catalog
-from parlour.core.blocks import Block, Table, Text, Tone
+from parlour.core.blocks import Block, Facts, Table, Text, Tone
 from parlour.core.coach import Grade
-from parlour.core.text import percent
-from parlour.play.review import ERRORS, Review, ReviewedMove, amount
+from parlour.core.text import percent, plural
+from parlour.play.grading import ReviewedMove
+from parlour.play.review import Review, Standing
 from parlour.play.session import Session
 from parlour.play.stats import Stats
 from parlour.play.store import HistoryEntry
 
-GRADE_TONES: dict[Grade, Tone] = {
+_GRADE_TONES: dict[Grade, Tone] = {
     "best": "good",
     "good": "plain",
     "inaccuracy": "warning",
@@ -21,7 +23,8 @@ GRADE_TONES: dict[Grade, Tone] = {
 }
 
 _RESULTS = {"win": "won", "loss": "lost", "draw": "drawn", None: "unfinished"}
-_MOST_MOVES_IN_FULL = 25
+_MOST_ROWS = 20
+_MOST_COMMENTS = 4
 _UNKNOWN = "-"
 
 
@@ -108,52 +111,85 @@ def _trend_table(stats: Stats) -> Table:
 
 def grade_of(move: ReviewedMove) -> str:
     """The grade, marked where it rests on an estimate."""
+    if not move.graded:
+        return "not graded"
     return move.grade if move.exact else f"{move.grade} (estimate)"
 
 
-def describe_move(review: Review, move: ReviewedMove) -> str:
+def tone_of(move: ReviewedMove) -> Tone:
+    return _GRADE_TONES[move.grade] if move.graded else "plain"
+
+
+def describe_move(review: Review, move: ReviewedMove, lead: str = "") -> Text:
     """One reviewed move in a paragraph."""
-    who = f"{move.player}: " if len(review.standings) > 1 else ""
-    return f"{move.number}. {who}{move.move}: {grade_of(move)}. {move.comment}"
+    who = f"{move.player}, " if len(review.standings) > 1 else ""
+    heading = f"{lead}{move.number}. {who}{move.words}: {grade_of(move)}."
+    return Text(f"{heading} {move.comment}".rstrip(), tone_of(move))
+
+
+def move_notes(review: Review, move: ReviewedMove) -> Iterator[Text]:
+    """What stands beside a move's position."""
+    yield describe_move(review, move)
+    notes = ("Better", move.better_words), ("Luck", move.luck_words)
+    if said := " ".join(f"{label}: {words}." for label, words in notes if words):
+        yield Text(said)
 
 
 def review_summary(review: Review) -> Iterator[Block]:
     """The verdict on the whole game."""
-    yield Text(review.summary)
-    if not review.moves:
-        yield Text("This game has no decision for the coach to judge.")
+    yield Text(review.opening)
+    yield Text(review.summary, "muted")
     for standing in review.standings:
-        who = "Accuracy" if standing.player == "You" else f"{standing.player}'s accuracy"
-        yield Text(f"{who} {standing.accuracy:.0f}%. {standing.verdict}")
-    if review.key_move:
-        key = review.moves[review.key_move - 1]
-        yield Text(
-            f"The move that mattered most: {describe_move(review, key)}", GRADE_TONES[key.grade]
-        )
+        yield Text(f"{_accuracy(standing)} {standing.verdict}")
+    if review.statistics:
+        yield Facts(tuple((each.label, each.text) for each in review.statistics))
+
+
+def _accuracy(standing: Standing) -> str:
+    if standing.accuracy is None:
+        return f"{standing.player} had no decision to make."
+    whose = "Accuracy" if standing.player == "You" else f"{standing.player}'s accuracy"
+    return f"{whose} {standing.accuracy:.0f}%."
 
 
 def review_blocks(review: Review) -> Iterator[Block]:
-    """The whole review. In a long game, plain best moves are counted and not listed."""
-    shown = review.moves
-    if len(shown) > _MOST_MOVES_IN_FULL:
-        shown = tuple(move for move in shown if move.loss or move.luck)
-    if shown:
-        rows = tuple(
-            (
-                str(move.number),
-                move.move,
-                grade_of(move),
-                move.better,
-                amount(move.luck, review.unit, signed=True),
-            )
-            for move in shown
-        )
-        yield Table("", ("No.", "Move", "Grade", "Better", "Luck"), rows)
-    if hidden := len(review.moves) - len(shown):
-        yield Text(
-            f"{hidden:,} moves that were best and owed nothing to luck are left out.", "muted"
-        )
-    for move in shown:
-        if move.grade in ERRORS and move.number != review.key_move:
-            yield Text(describe_move(review, move), GRADE_TONES[move.grade])
+    """The whole review. Of a long game, only the moves that mattered most are listed."""
     yield from review_summary(review)
+    if review.key_move:
+        key = review.moves[review.key_move - 1]
+        yield describe_move(review, key, "The move that mattered most: ")
+    shown = review.moves
+    if len(shown) > _MOST_ROWS:
+        shown = _weightiest(review, [m for m in shown if m.loss or m.luck_words], _MOST_ROWS)
+    if shown:
+        yield _moves_table(review, shown)
+    if hidden := len(review.moves) - len(shown):
+        kind = "less important move" if shown else "best move"
+        yield Text(f"Not listed: {plural(hidden, kind)}.", "muted")
+    said = {move.comment for move in shown if move.number == review.key_move}
+    for move in _weightiest(review, [move for move in shown if move.is_error], _MOST_COMMENTS):
+        if move.comment not in said:
+            said.add(move.comment)
+            yield describe_move(review, move)
+
+
+def _weightiest(review: Review, moves: list[ReviewedMove], most: int) -> tuple[ReviewedMove, ...]:
+    """The key move, the worst errors and then the greatest luck, in the order of play."""
+    chosen = heapq.nlargest(
+        most, moves, lambda m: (m.number == review.key_move, m.is_error and m.loss, abs(m.luck))
+    )
+    return tuple(sorted(chosen, key=lambda move: move.number))
+
+
+def _moves_table(review: Review, moves: Sequence[ReviewedMove]) -> Table:
+    """A column with nothing to say is left out. Estimates are marked in the moves' own notes."""
+    columns = {
+        "No.": [str(move.number) for move in moves],
+        "Player": [move.player for move in moves if len(review.standings) > 1],
+        "Move": [move.words for move in moves],
+        "Grade": [move.grade if move.graded else _UNKNOWN for move in moves],
+        "Better": [move.better_words for move in moves],
+        "Luck": [move.luck_words for move in moves],
+    }
+    kept = {heading: cells for heading, cells in columns.items() if any(cells)}
+    return Table("", tuple(kept), tuple(zip(*kept.values(), strict=True)))

@@ -1,37 +1,17 @@
 """A game's review: each move judged on what could be known then, and luck told from skill."""
 
-import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from parlour.core.analysis import Progress
-from parlour.core.blocks import Screen
-from parlour.core.coach import Grade, Judgement, Scale
+from parlour.core.claims import Speech
+from parlour.core.coach import Statistic
 from parlour.core.game import RESIGN
-from parlour.core.text import listed, plural
-from parlour.play.match import Match, Turn
+from parlour.play.grading import ReviewedMove, accuracy, grade_turn, greatest_luck, worst_error
+from parlour.play.opening import Ending, NothingToJudge, decider, opening
+from parlour.play.positions import rewinder_of
 from parlour.play.session import Session
-
-ERRORS: tuple[Grade, ...] = ("inaccuracy", "mistake", "blunder")
-
-_LOWEST_MARK = 5.0
-
-
-@dataclass(frozen=True)
-class ReviewedMove:
-    number: int
-    """Its place among the reviewed moves, from 1."""
-    place: int
-    """Its place in the log: what `Session.retry` and `position` take."""
-    player: str
-    move: str
-    grade: Grade
-    better: str
-    loss: float
-    luck: float
-    course: float
-    exact: bool
-    comment: str
+from parlour.play.verdicts import verdict
 
 
 @dataclass(frozen=True)
@@ -39,7 +19,7 @@ class Standing:
     """How one player did. `loss` and `luck` are totals in the review's unit."""
 
     player: str
-    accuracy: float
+    accuracy: float | None
     loss: float
     luck: float
     verdict: str
@@ -49,6 +29,8 @@ class Standing:
 class Review:
     id: int | None
     game: str
+    opening: str
+    """What decided the game, whether that was luck or error, and the one thing to learn."""
     summary: str
     unit: str
     course: str
@@ -57,122 +39,115 @@ class Review:
     """The first player's, from 0 to 100. None where there was no decision to judge."""
     luck: float
     key_move: int | None
-    """The number of the move that mattered most: the worst error, or else the greatest luck."""
+    """The number of the move that mattered most. None in a game with no error and no luck."""
     standings: tuple[Standing, ...]
+    statistics: tuple[Statistic, ...]
     moves: tuple[ReviewedMove, ...]
+
+    def as_json(self) -> dict[str, object]:
+        return asdict(self) | {"statistics": [each._asdict() for each in self.statistics]}
 
 
 def review(session: Session, progress: Progress | None = None) -> Review:
     """Review the people's moves, or the computer's where the people made no decisions.
 
     Reviewing a game that is not over is a kind of hint, and marks it as assisted.
-    `progress` is called before each move is judged, and may raise an error to stop the review.
     """
-    match = session.match
-    if not match.outcome:
-        session.mark_assisted()
-    scale = match.game.coach().scale(session.view)
-    everyone = range(len(match.seats))
-    judged = _judged(match, match.people, progress) or _judged(match, everyone, progress)
-    moves = tuple(
-        ReviewedMove(
-            number=number,
-            place=step.place,
-            player=match.seats[step.event.actor].name,
-            move=step.event.move,
-            grade=scale.grade(judgement.loss),
-            better=judgement.better,
-            loss=judgement.loss,
-            luck=judgement.luck,
-            course=judgement.course,
-            exact=judgement.exact,
-            comment=judgement.comment,
-        )
-        for number, (step, judgement) in enumerate(judged, 1)
-    )
-    standings = tuple(
-        _standing([move for move in moves if match.events[move.place].actor == seat], scale)
-        for seat in sorted({step.event.actor for step, _ in judged})
-    )
-    key = max(
-        moves, key=lambda move: (move.grade in ERRORS and move.loss, abs(move.luck)), default=None
-    )
-    return Review(
-        id=session.id,
-        game=match.game.id,
-        summary=match.outcome.summary if match.outcome else "This game is not finished.",
-        unit=scale.unit,
-        course=scale.course,
-        accuracy=standings[0].accuracy if standings else None,
-        luck=standings[0].luck if standings else 0.0,
-        key_move=key.number if key else None,
-        standings=standings,
-        moves=moves,
-    )
+    return Reviewer(session).finish(progress)
 
 
-def position(session: Session, place: int) -> Screen:
-    """The screen that the player had just before the event at this place in the log."""
-    match = session.match.rewound(place)
-    return Screen(Session.of(match).screen().blocks)
+class Reviewer:
+    """A review under way. It holds one position at a time, and can be stopped and taken up."""
 
+    def __init__(self, session: Session) -> None:
+        self.match = match = session.match
+        if not match.outcome:
+            session.mark_assisted()
+        self._id = session.id
+        self._scale = match.game.coach().scale(session.view)
+        self._seats: Sequence[int] = match.people or range(len(match.seats))
+        self._moves: list[ReviewedMove] = []
+        self.done, self.total = 0, len(match.events)
+        """How many events of the log have been gone through, out of how many."""
 
-def amount(value: float, unit: str, *, signed: bool = False) -> str:
-    """A loss or some luck, in words."""
-    sign = "+" if signed else ""
-    if unit == "chance":
-        return f"{100 * value:{sign}z.1f} points"
-    return f"{value:{sign}z.2f} guesses" if unit == "guesses" else f"{value:{sign}z,.0f}"
+    def advance(self) -> bool:
+        """Go through one more event. False if none was left."""
+        match = self.match
+        if self.done == self.total:
+            if self._moves or len(self._seats) == len(match.seats):
+                return False
+            self._seats, self.done = range(len(match.seats)), 0
+            return True
+        seat, move, _ = match.events[self.done]
+        if seat in self._seats and move != RESIGN:
+            turn, number = rewinder_of(match).turn(self.done), len(self._moves) + 1
+            name = match.seats[seat].name
+            if graded := grade_turn(match.game.coach(), self._scale, turn, number, name):
+                self._moves.append(graded)
+        self.done += 1
+        return True
 
-
-def _judged(
-    match: Match, seats: Sequence[int], progress: Progress | None
-) -> list[tuple[Turn, Judgement]]:
-    coach, judged = match.game.coach(), []
-    for step in match.steps():
-        if step.event.actor in seats and step.event.move != RESIGN:
+    def finish(self, progress: Progress | None = None) -> Review:
+        """The whole review. `progress` hears of each event, and may raise an error to stop it."""
+        while self.advance():
             if progress:
-                progress(step.place, len(match.events))
-            if judgement := coach.judge(step.before, step.event.move, step.after):
-                judged.append((step, judgement))
-    return judged
+                progress(self.done, self.total)
+        match, scale, moves = self.match, self._scale, self._moves
+        by_seat = {
+            seat: own
+            for seat in self._seats
+            if (own := [move for move in moves if match.events[move.place].actor == seat])
+        }
+        standings = tuple(
+            Standing(
+                own[0].player,
+                accuracy(own, scale),
+                sum(move.loss for move in own),
+                sum(move.luck for move in own),
+                verdict(own, scale),
+            )
+            for own in by_seat.values()
+        )
+        words, named = self._opening(by_seat)
+        key = named or worst_error(moves) or greatest_luck(moves)
+        view = match.view(min(by_seat, default=match.shown_seat))
+        return Review(
+            id=self._id,
+            game=match.game.id,
+            opening=words,
+            summary=match.outcome.summary if match.outcome else "This game is not finished.",
+            unit=scale.unit,
+            course=scale.course,
+            accuracy=standings[0].accuracy if standings else None,
+            luck=standings[0].luck if standings else 0.0,
+            key_move=key.number if key else None,
+            standings=standings,
+            statistics=match.game.coach().statistics(view, match.milliseconds / 1000),
+            moves=tuple(moves),
+        )
 
+    def _opening(self, by_seat: dict[int, list[ReviewedMove]]) -> tuple[str, ReviewedMove | None]:
+        """The words and the move that they name. Of two players, they speak of the loser.
 
-def _standing(moves: list[ReviewedMove], scale: Scale) -> Standing:
-    loss, luck = sum(move.loss for move in moves), sum(move.luck for move in moves)
-    verdict = f"{_skill(moves, loss, scale)} {_fortune(luck, scale)}"
-    return Standing(moves[0].player, _accuracy(moves, scale), loss, luck, verdict)
+        Where neither has lost, they speak of the one who made the worst error.
+        """
+        if not by_seat:
+            return Speech(NothingToJudge()), None
+        seat = max(
+            by_seat,
+            key=lambda seat: (
+                self._ending(seat) in ("loss", "resigned"),
+                max(move.loss for move in by_seat[seat]),
+            ),
+        )
+        cause = decider(by_seat[seat], self._ending(seat), self._scale)
+        return opening(cause, by_seat[seat], self.match.seats[seat].computer), cause.move
 
-
-def _accuracy(moves: list[ReviewedMove], scale: Scale) -> float:
-    """Each move's mark is 100, halved for every `mistake` of loss.
-
-    The marks' harmonic mean is blended in so that many easy moves cannot bury one blunder.
-    """
-    marks = [max(_LOWEST_MARK, 100 * 0.5 ** (move.loss / scale.mistake)) for move in moves]
-    return round((statistics.fmean(marks) + statistics.harmonic_mean(marks)) / 2, 1)
-
-
-def _of_what(scale: Scale) -> str:
-    return {"chance": " of winning chance", "money": " in net worth"}.get(scale.unit, "")
-
-
-def _skill(moves: list[ReviewedMove], loss: float, scale: Scale) -> str:
-    counts = {grade: sum(move.grade == grade for move in moves) for grade in ERRORS}
-    errors = [
-        plural(count, grade, "inaccuracies" if grade == "inaccuracy" else "")
-        for grade, count in counts.items()
-        if count
-    ]
-    if not errors:
-        return "Skill: no errors." if loss else "Skill: every move was the best."
-    return f"Skill: {listed(errors)} cost {amount(loss, scale.unit)}{_of_what(scale)}."
-
-
-def _fortune(luck: float, scale: Scale) -> str:
-    if abs(luck) < scale.inaccuracy:
-        return "Luck: about even."
-    kind, verb = (
-        ("good", "saved" if scale.unit == "guesses" else "added") if luck > 0 else ("bad", "cost")
-    )
-    return f"Luck: {kind}, it {verb} {amount(abs(luck), scale.unit)}{_of_what(scale)}."
+    def _ending(self, seat: int) -> Ending:
+        match = self.match
+        if not match.outcome:
+            return "unfinished"
+        last = match.events[-1]
+        if last.move != RESIGN:
+            return match.outcome.results[seat]
+        return "resigned" if last.actor == seat and seat in match.people else "stopped"

@@ -366,7 +366,8 @@ class Session:
 
     def _comment(self, now: Moment, step: Turn) -> None:
         coach = self.game.coach()
-        if judgement := coach.judge(step.before, step.event.move, step.after):
+        judgement = coach.judge(step.before, step.event.move, step.after)
+        if judgement and judgement.graded:
             grade = coach.scale(step.before).grade(judgement.loss)
             doubt = "" if judgement.exact else " (an estimate)"
             said = judgement.comment if judgement.remark is None else judgement.remark

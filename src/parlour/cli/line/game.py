@@ -6,14 +6,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from parlour.cli.line.review import talk_over
+from parlour.cli.line.review import review_patiently, talk_over
 from parlour.cli.line.terminal import Quit, Terminal
 from parlour.cli.waiting import patiently
 from parlour.core.blocks import Block, Grid, Log, Prompt, Ring, Table, Tone
 from parlour.core.errors import IllegalMove, MalformedMove, ParlourError, StaleMove
 from parlour.core.text import listed, quoted, tidy
 from parlour.play import reports
-from parlour.play.review import review
 from parlour.play.session import NEXT, Session
 
 T = TypeVar("T")
@@ -205,7 +204,7 @@ class _LineGame:
         if word in ("a", "again", "play again", "play", "y", "yes"):
             return self._slowly(session.again)
         if word in ("r", "review"):
-            found = self._slowly(lambda: review(session))
+            found = review_patiently(session)
             self.terminal.draw(reports.review_blocks(found))
             return talk_over(self.terminal, session, found)
         if word in ("n", "no"):

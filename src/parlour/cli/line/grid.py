@@ -27,6 +27,7 @@ _MARKS: dict[Role, tuple[str, str, str]] = {
     "mine": ("m", "bold red", "mine"),
     "wrong": ("!", "bold red", "wrong flag"),
     "move": ("@", "bold reverse green", "best move"),
+    "played": ("+", "bold reverse blue", "the move played"),
 }
 _KEY = {"*": "mine", "X": "the mine that went off", "!": "wrong flag"}
 

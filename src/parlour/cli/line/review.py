@@ -1,10 +1,17 @@
 """Stepping through a review, and retrying from a move."""
 
+from functools import partial
+
 from parlour.cli.line.terminal import Resigned, Terminal
+from parlour.cli.progress import progress_bar
+from parlour.cli.waiting import patiently
+from parlour.core.blocks import Grid
 from parlour.core.errors import BadOption
 from parlour.core.text import quoted, tidy, whole_number
 from parlour.play import reports
-from parlour.play.review import Review, ReviewedMove, position
+from parlour.play.grading import ReviewedMove
+from parlour.play.positions import study
+from parlour.play.review import Review, review
 from parlour.play.session import Session
 from parlour.play.store import Store
 
@@ -14,19 +21,26 @@ _HELP = (
 )
 
 
+def review_patiently(session: Session) -> Review:
+    """A game's review, with a progress bar while it is made."""
+    with progress_bar("Reviewing") as progress:
+        return patiently(lambda: review(session, progress))
+
+
 def talk_over(
     terminal: Terminal, session: Session, review: Review, store: Store | None = None
 ) -> Session | None:
     """Show the positions that the player asks for. Gives the game that they retry, if any."""
+    example = review.key_move or 1
 
     def choose(typed: str) -> tuple[bool, ReviewedMove | None]:
         word = tidy(typed)
         if word in ("", "done", "back"):
             return False, None
-        number = word.removeprefix("retry").strip() or str(review.key_move)
+        number = word.removeprefix("retry").strip() or str(example)
         return word.startswith("retry"), reviewed_move(review, number)
 
-    prompt = f"See a move ({review.key_move}), retry it (retry {review.key_move}) or Enter"
+    prompt = f"See a move ({example}), retry it (retry {example}) or Enter"
     while review.moves:
         try:
             retrying, move = terminal.ask(prompt, choose, _HELP)
@@ -36,8 +50,10 @@ def talk_over(
             break
         if retrying:
             return session.retry(move.place, store)
-        terminal.draw(position(session, move.place).blocks)
-        terminal.say(reports.describe_move(review, move), reports.GRADE_TONES[move.grade])
+        blocks, figures = patiently(partial(study, session.match, move.place))
+        # Of a large board that counts as seen, only the surroundings of its marks are drawn.
+        terminal.draw(blocks, seen=[block for block in blocks if isinstance(block, Grid)])
+        terminal.draw([*reports.move_notes(review, move), *figures])
     return None
 
 

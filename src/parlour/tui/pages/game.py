@@ -8,6 +8,7 @@ from textual.widget import Widget
 
 from parlour.core import blocks
 from parlour.core.blocks import Entry, Facts, Grid, Guess, GuessList, Log, Prompt, Ring, Screen
+from parlour.core.squares import squares_in
 from parlour.core.text import tidy
 from parlour.play import reports, warmup
 from parlour.play.session import NEXT, Session
@@ -21,7 +22,7 @@ from parlour.tui.playback import Playback
 from parlour.tui.widgets import cells, ring
 from parlour.tui.widgets.basics import Field
 from parlour.tui.widgets.blocks import Annotations
-from parlour.tui.widgets.grid import Gesture, Square, move_for, squares_in
+from parlour.tui.widgets.grid import Gesture, Square, move_for
 from parlour.tui.widgets.prompt import Button, PromptPanel
 from parlour.tui.widgets.stage import Notes, Stage, first
 

@@ -1,40 +1,62 @@
 """A review: the verdict first, then each move on the position that it was made in."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 
+from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 from textual.app import App
 from textual.widget import Widget
 
-from parlour.core import blocks
-from parlour.core.blocks import Block, Grid, Mark
-from parlour.play import reports
-from parlour.play.review import ERRORS, Review, ReviewedMove, amount, position, review
+from parlour.core.blocks import Grid
+from parlour.core.errors import ParlourError
+from parlour.play import reports, warmup
+from parlour.play.grading import ReviewedMove
+from parlour.play.positions import Study, study
+from parlour.play.review import Review, review
 from parlour.play.session import Session
 from parlour.tui import palette
 from parlour.tui.background import Latest
 from parlour.tui.commands import Command
 from parlour.tui.pages.dialogs import Waiting
-from parlour.tui.pages.page import BasePage
+from parlour.tui.pages.page import BasePage, spinning
 from parlour.tui.widgets.basics import Line, Scroller
 from parlour.tui.widgets.blocks import draw
-from parlour.tui.widgets.grid import squares_in
 from parlour.tui.widgets.stage import Notes, Stage
 
 _BARS = "▁▂▃▄▅▆▇█"
 _SUMMARY = 0
+_KEY_MOVE = "The move that mattered most"
 
 
 def open_review(app: App[None], load: Callable[[], Session]) -> None:
     """Review a game in the background, and then show it."""
 
-    def judge() -> tuple[Session, Review]:
+    app.push_screen(_Reviewing(load, lambda found: app.push_screen(ReviewPage(*found))))
+
+
+class _Reviewing(Waiting[tuple[Session, Review]]):
+    """Says how far a review has got, and stops it if it is cancelled."""
+
+    def __init__(
+        self, load: Callable[[], Session], then: Callable[[tuple[Session, Review]], object]
+    ) -> None:
+        super().__init__("Reviewing", partial(self._judge, load), then)
+        self._share = 0.0
+
+    def _judge(self, load: Callable[[], Session]) -> tuple[Session, Review]:
         session = load()
         session.warm_up()
-        return session, review(session)
+        return session, review(session, self._note)
 
-    app.push_screen(Waiting("Reviewing", judge, lambda found: app.push_screen(ReviewPage(*found))))
+    def _note(self, done: int, total: int) -> None:
+        if not self.is_running:
+            raise ParlourError("The review was cancelled.")
+        self._share = done / total
+
+    def _tick(self) -> None:
+        self.add_class("slow")
+        self._label.show(spinning(warmup.progress() or f"{self._share:.0%} of the moves judged."))
 
 
 class ReviewPage(BasePage):
@@ -44,14 +66,13 @@ class ReviewPage(BasePage):
         super().__init__(f"Review of {session.game.title}")
         self.number = _SUMMARY
         self._session, self._review = session, found
-        self._stage, self._summary, self._chart = Stage(), Scroller(), Line()
+        self._stage, self._summary = Stage(), Scroller()
         self._positions = Latest(self, self._show_position)
-        verdict = list(reports.review_summary(found))
-        details = [block for block in reports.review_blocks(found) if block not in verdict]
-        self._summary.show([Text(), *draw([*verdict, *details])])
+        self._charts = {standing.player: Line() for standing in found.standings}
+        self._summary.show([Text(), *draw(list(reports.review_blocks(found)))])
 
     def body(self) -> Iterable[Widget]:
-        return self._summary, self._stage, self._chart
+        return self._summary, self._stage, *self._charts.values()
 
     @property
     def busy(self) -> bool:
@@ -61,20 +82,23 @@ class ReviewPage(BasePage):
     def legend(self) -> str:
         return (
             "The chart has a bar for each move, with errors underlined; click one to see it. "
-            "On a board the cursor is on the move played, and ◆ is a better one."
+            "On a board + is the move played and ◆ a better one. The other marks are a hint's."
         )
 
     def commands(self) -> list[Command]:
         go, last = self._go, len(self._review.moves)
         if not last:
             return [self.back()]
-        key_move = partial(go, self._review.key_move or 1)
+        key, leap = self._review.key_move, max(10, last // 20)
+        errs = any(move.is_error for move in self._review.moves)
         return [
             Command("right", partial(go, self.number + 1), "The next move", "Next"),
             Command("left", partial(go, self.number - 1), "The move before", "Previous"),
             *([Command("r", self._retry, "Play on from here", "Retry")] if self.number else []),
-            Command("e", self._next_error, "The next error", "Error"),
-            Command("m", key_move, "The move that mattered most", "Key move"),
+            *([Command("e", self._next_error, "The next error", "Error")] if errs else []),
+            *([Command("m", partial(go, key), _KEY_MOVE, "Key move")] if key else []),
+            Command("]", partial(go, self.number + leap), f"{leap:,} moves on"),
+            Command("[", partial(go, self.number - leap), f"{leap:,} moves back"),
             Command("home", partial(go, _SUMMARY), "The summary"),
             Command("end", partial(go, last), "The last move"),
             self.back(),
@@ -91,7 +115,7 @@ class ReviewPage(BasePage):
         self._summary.display, self._stage.display = not self.number, bool(self.number)
         if self.number:
             move = self._move
-            self._positions.ask(lambda: (move, position(self._session, move.place).blocks))
+            self._positions.ask(lambda: (move, study(self._session.match, move.place)))
         self._draw_chart()
         super().redraw()
 
@@ -111,42 +135,39 @@ class ReviewPage(BasePage):
         self.redraw()
 
     def _next_error(self) -> None:
-        errors = [move.number for move in self._review.moves if move.grade in ERRORS]
+        errors = [move.number for move in self._review.moves if move.is_error]
         later = [number for number in errors if number > self.number]
-        self._go((later or errors or [self.number])[0])
+        self._go((later or errors)[0])
 
     def _retry(self) -> None:
         self.parlour.play(partial(self._session.retry, self._move.place))
 
-    def _show_position(self, found: tuple[ReviewedMove, tuple[Block, ...]]) -> None:
-        move, shown = found
-        better = tuple(Mark(*square, "move") for square in squares_in(move.better))
-        still = [Grid(b.rows, marks=better) if isinstance(b, Grid) else b for b in shown]
-        self._stage.show(still, Notes(list(self._remarks(move))))
-        for square in squares_in(move.move)[:1]:
-            self._stage.board.point_at(square)
-
-    def _remarks(self, move: ReviewedMove) -> Iterator[blocks.Text]:
-        yield blocks.Text(
-            reports.describe_move(self._review, move), reports.GRADE_TONES[move.grade]
-        )
-        better = f"Better: {move.better}. " if move.better else ""
-        luck = f"Luck: {amount(move.luck, self._review.unit, signed=True)}." if move.luck else ""
-        if better or luck:
-            yield blocks.Text(better + luck)
+    def _show_position(self, found: tuple[ReviewedMove, Study]) -> None:
+        move, (shown, figures) = found
+        self._stage.show([*shown, *figures], Notes(list(reports.move_notes(self._review, move))))
+        marks = (mark for block in shown if isinstance(block, Grid) for mark in block.marks)
+        if played := next((mark for mark in marks if mark.role == "played"), None):
+            self._stage.board.point_at((played.row, played.column))
 
     def _draw_chart(self) -> None:
-        """A bar for each move, or for as many as fit around the one on show."""
-        moves = self._review.moves
-        chart = Text.assemble((f"{self._review.course}  " if moves else "", palette.MUTED))
-        room = max(1, self._room - chart.cell_len)
+        """A line for each player, with a bar for each move that fits around the one on show."""
+        moves, course = self._review.moves, self._review.course
+        titles = [f"{course}, {who}" if len(self._charts) > 1 else course for who in self._charts]
+        margin = max(map(cell_len, titles), default=0) + 2
+        room = max(1, self._room - margin)
         start = max(0, min(self.number - room // 2, len(moves) - room))
-        self._chart.forget_clicks()
-        for move in moves[start : start + room]:
-            bar = Text(_BARS[round(move.course * (len(_BARS) - 1))])
-            bar.stylize(palette.TONES[reports.GRADE_TONES[move.grade]])
-            bar.stylize("underline" if move.grade in ERRORS else "")
-            if move.number == self.number:
-                bar = Text("◆", palette.KEY)
-            chart.append(self._chart.clickable(bar, partial(self._go, move.number)))
-        self._chart.show(chart)
+        for title, (player, line) in zip(titles, self._charts.items(), strict=True):
+            chart = Text.assemble((set_cell_size(title, margin), palette.MUTED))
+            line.forget_clicks()
+            for move in moves[start : start + room]:
+                bar = self._bar(move) if move.player == player else Text(" ")
+                chart.append(line.clickable(bar, partial(self._go, move.number)))
+            line.show(chart)
+
+    def _bar(self, move: ReviewedMove) -> Text:
+        if move.number == self.number:
+            return Text("◆", palette.KEY)
+        bar = Text(_BARS[round(move.course * (len(_BARS) - 1))])
+        bar.stylize(palette.TONES[reports.tone_of(move)])
+        bar.stylize("underline" if move.is_error else "")
+        return bar

@@ -36,6 +36,7 @@ _ROLES: dict[Role, tuple[str, str]] = {
     "safe": ("✓", f"bold {palette.GREEN} on #1f4d2b"),
     "mine": ("*", f"bold {palette.RED} on #5c2323"),
     "move": ("◆", f"bold {palette.BACKGROUND} on {palette.GREEN}"),
+    "played": ("+", f"bold {palette.BACKGROUND} on {palette.BLUE}"),
     "wrong": _LOOKS["!"],
 }
 _RISK_BANDS = ((10, "#24503a"), (20, "#41522b"), (35, "#5e5022"), (50, "#6b4020"), (100, "#702b2b"))

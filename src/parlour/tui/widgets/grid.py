@@ -1,6 +1,5 @@
 """The grid block: a board with a cursor, whose row and column names stay put as it scrolls."""
 
-import contextlib
 import itertools
 import math
 from collections import Counter
@@ -16,8 +15,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from parlour.core.blocks import Facts, Grid, Role
-from parlour.core.errors import MalformedMove
-from parlour.core.squares import parse_square, row_name, square_name
+from parlour.core.squares import row_name, square_name
 from parlour.core.text import percent
 from parlour.tui import palette
 from parlour.tui.commands import Command
@@ -40,15 +38,6 @@ def move_for(grid: Grid, gesture: Gesture, square: Square) -> str:
         gesture = "chord"
     verb = {"primary": grid.primary, "secondary": grid.secondary, "chord": grid.chord}[gesture]
     return verb and f"{verb} {square_name(row, column)}"
-
-
-def squares_in(move: str) -> list[Square]:
-    """The squares that a move names."""
-    squares = []
-    for word in move.split():
-        with contextlib.suppress(MalformedMove):
-            squares.append(parse_square(word))
-    return squares
 
 
 def natural_size(grid: Grid, cell_width: int) -> Size:

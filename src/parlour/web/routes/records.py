@@ -9,11 +9,12 @@ from fastapi import Query, Response
 
 from parlour.core.blocks import Facts
 from parlour.core.coach import Grade
-from parlour.core.errors import BadOption, IllegalMove
-from parlour.core.game import CHANCE
+from parlour.core.errors import IllegalMove
 from parlour.core.text import percent
 from parlour.play import reports, stats, transfer
 from parlour.play import review as reviews
+from parlour.play.grading import ReviewedMove
+from parlour.play.positions import study
 from parlour.play.session import Session
 from parlour.play.store import HistoryEntry
 from parlour.web.callers import Caller
@@ -125,12 +126,8 @@ async def position(caller: Caller, key: Key, place: int, after: bool = False) ->
     session = await caller.game(key)
 
     def rewind() -> Page:
-        events = session.match.events
-        places = [number for number, event in enumerate(events) if event.actor != CHANCE]
-        if place not in places:
-            raise BadOption(f"There is no move at place {place}.")
-        end = next((later for later in places if later > place), len(events))
-        return Page(reviews.position(session, end if after else place).blocks)
+        blocks, figures = study(session.match, place, after=after)
+        return Page((*blocks, *figures))
 
     return await caller.queues.coach.run(caller.name, session.game.id, rewind)
 
@@ -175,11 +172,11 @@ def _review(session: Session) -> ReviewPage:
         course=found.course,
         key_move=found.key_move,
         summary=tuple(reports.review_summary(replace(found, key_move=None))),
-        moves=tuple(_line(move, found.unit) for move in found.moves),
+        moves=tuple(_line(move) for move in found.moves),
     )
 
 
-def _line(move: reviews.ReviewedMove, unit: str) -> ReviewLine:
+def _line(move: ReviewedMove) -> ReviewLine:
     return ReviewLine(
         place=move.place,
         player=move.player,
@@ -187,7 +184,7 @@ def _line(move: reviews.ReviewedMove, unit: str) -> ReviewLine:
         grade=move.grade,
         verdict=reports.grade_of(move),
         better=move.better,
-        luck=reviews.amount(move.luck, unit, signed=True) if move.luck else "",
+        luck=move.luck_words,
         course=move.course,
         comment=move.comment,
     )

@@ -10,7 +10,14 @@ from parlour.games.mines import moves
 from parlour.games.mines.coach import players
 from parlour.games.mines.view import MinesView
 
-SCALE = Scale("chance", inaccuracy=0.03, mistake=0.1, blunder=0.25, course="Safe squares opened")
+SCALE = Scale(
+    "chance",
+    inaccuracy=0.03,
+    mistake=0.1,
+    blunder=0.25,
+    course="Safe squares opened",
+    errors_last=False,
+)
 """A loss is the share of the chance of winning that a move gives up."""
 
 

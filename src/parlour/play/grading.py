@@ -1,0 +1,108 @@
+"""One move as a review keeps it: plain words and numbers, so that a long game stays small."""
+
+import statistics
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from parlour.core.coach import Coach, Grade, Judgement, Scale
+from parlour.play.match import Turn
+
+ERRORS: tuple[Grade, ...] = ("inaccuracy", "mistake", "blunder")
+
+_LOWEST_MARK = 5.0
+_MOST_WITH_AN_ERROR = 99.0
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewedMove:
+    number: int
+    """Its place among the reviewed moves, from 1."""
+    place: int
+    """Its place in the log: what `Session.retry` and `study` take."""
+    player: str
+    move: str
+    grade: Grade
+    better: str
+    loss: float
+    luck: float
+    course: float
+    exact: bool
+    comment: str
+    words: str
+    """The move as a person would say it."""
+    better_words: str
+    luck_words: str
+    """Empty where the luck was slight, and where an error lost the game on the spot."""
+    graded: bool
+    fatal: bool
+    lesson: str
+
+    @property
+    def is_error(self) -> bool:
+        return self.grade in ERRORS
+
+
+def grade_turn(
+    coach: Coach[Any], scale: Scale, turn: Turn, number: int, player: str
+) -> ReviewedMove | None:
+    """The coach's judgement of a move, if it has one, without its views and claims."""
+    move = turn.event.move
+    if not (found := coach.judge(turn.before, move, turn.after)):
+        return None
+    grade = scale.grade(found.loss)
+    return ReviewedMove(
+        number=number,
+        place=turn.place,
+        player=player,
+        move=move,
+        grade=grade,
+        better=found.better,
+        loss=found.loss,
+        luck=found.luck,
+        course=found.course,
+        exact=found.exact,
+        comment=str(found.comment),
+        words=str(coach.move_words(turn.before, move)),
+        better_words=found.better and str(coach.move_words(turn.before, found.better)),
+        luck_words=_luck_words(found, scale),
+        graded=found.graded,
+        fatal=found.fatal,
+        lesson=sys.intern(str(found.lesson)),
+    )
+
+
+def _luck_words(found: Judgement, scale: Scale) -> str:
+    luck = found.luck
+    if found.fatal:
+        return "unlucky" if luck < 0 and found.loss < scale.inaccuracy else ""
+    if abs(luck) < scale.inaccuracy:
+        return ""
+    if abs(luck) < scale.blunder:
+        return "a little lucky" if luck > 0 else "a little unlucky"
+    return "lucky" if luck > 0 else "unlucky"
+
+
+def accuracy(moves: Sequence[ReviewedMove], scale: Scale) -> float | None:
+    """Each graded move's mark is 100, halved for every `mistake` of loss.
+
+    The marks' harmonic mean is blended in so that many easy moves cannot bury one blunder.
+    """
+    marks = [max(_LOWEST_MARK, 100 * 0.5 ** (m.loss / scale.mistake)) for m in moves if m.graded]
+    if not marks:
+        return None
+    blend = round((statistics.fmean(marks) + statistics.harmonic_mean(marks)) / 2, 1)
+    return min(blend, _MOST_WITH_AN_ERROR) if any(move.is_error for move in moves) else blend
+
+
+def worst_error(moves: Sequence[ReviewedMove]) -> ReviewedMove | None:
+    """Of equal errors, the one that lost the game, or else the first."""
+    errors = (move for move in moves if move.is_error)
+    return max(errors, key=lambda move: (move.loss, move.fatal), default=None)
+
+
+def greatest_luck(moves: Sequence[ReviewedMove], sign: int = 0) -> ReviewedMove | None:
+    """The luckiest move for 1, the unluckiest for -1, and either for 0. Slight luck is none."""
+    notable = (move for move in moves if move.luck_words and move.luck * sign >= 0)
+    return max(notable, key=lambda move: abs(move.luck), default=None)

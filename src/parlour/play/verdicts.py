@@ -1,0 +1,103 @@
+"""What a review says of one player's skill and luck over a whole game.
+
+Guesses and money add up from move to move. Chances do not, so they are counted and never summed.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from parlour.core.claims import Claim, Speech
+from parlour.core.coach import Scale
+from parlour.core.text import listed, plural
+from parlour.play.grading import ERRORS, ReviewedMove
+
+
+@dataclass(frozen=True)
+class NoErrors(Claim):
+    all_best: bool
+
+    def words(self) -> str:
+        return "Skill: every move was the best." if self.all_best else "Skill: no errors."
+
+
+@dataclass(frozen=True)
+class ErrorCount(Claim):
+    counts: tuple[int, ...]
+    """Inaccuracies, mistakes and blunders."""
+    cost: float | None
+    """What those errors alone gave up, in a unit that adds."""
+    unit: str
+
+    def words(self) -> str:
+        errors = listed(
+            plural(count, grade, "inaccuracies" if grade == "inaccuracy" else "")
+            for grade, count in zip(ERRORS, self.counts, strict=True)
+            if count
+        )
+        cost = "" if self.cost is None else f", which cost {amount(self.cost, self.unit)}"
+        return f"Skill: {errors}{cost}."
+
+
+@dataclass(frozen=True)
+class LuckTotal(Claim):
+    luck: float
+    """0 where it is too slight to speak of."""
+    unit: str
+
+    def words(self) -> str:
+        if not self.luck:
+            return "Luck: about even."
+        gain = "good, it saved" if self.unit == "guesses" else "good, it added"
+        size = amount(abs(self.luck), self.unit)
+        return f"Luck: {gain if self.luck > 0 else 'bad, it cost'} {size}."
+
+
+@dataclass(frozen=True)
+class LuckCount(Claim):
+    good: int
+    bad: int
+
+    def words(self) -> str:
+        counts = ("good", self.good), ("bad", self.bad)
+        kinds = listed(f"{kind} at {plural(count, 'move')}" for kind, count in counts if count)
+        return f"Luck: {kinds or 'none to speak of'}."
+
+
+def amount(value: float, unit: str) -> str:
+    """Some money, or some guesses to the nearest half."""
+    if unit == "money":
+        return f"about {value:,.0f} in net worth"
+    whole, half = divmod(round(2 * value), 2)
+    if not whole:
+        return "about half a guess" if half else "less than half a guess"
+    if half:
+        return f"about {whole:,} and a half guesses"
+    return f"about {plural(whole, 'guess', 'guesses')}"
+
+
+def verdict(moves: Sequence[ReviewedMove], scale: Scale) -> Speech:
+    """One player's skill, and then their luck."""
+    return Speech(_skill(moves, scale), _luck(moves, scale))
+
+
+def _skill(moves: Sequence[ReviewedMove], scale: Scale) -> Claim | None:
+    errors = [move for move in moves if move.is_error]
+    if errors:
+        counts = tuple(sum(move.grade == grade for move in errors) for grade in ERRORS)
+        cost = None if scale.unit == "chance" else sum(move.loss for move in errors)
+        return ErrorCount(counts, cost, scale.unit)
+    graded = [move for move in moves if move.graded]
+    return NoErrors(not any(move.loss for move in graded)) if graded else None
+
+
+def _luck(moves: Sequence[ReviewedMove], scale: Scale) -> Claim:
+    if scale.unit == "chance":
+        signs = [move.luck > 0 for move in moves if move.luck_words]
+        return LuckCount(signs.count(True), signs.count(False))
+    luck = net_luck(moves)
+    return LuckTotal(luck if abs(luck) >= scale.inaccuracy else 0, scale.unit)
+
+
+def net_luck(moves: Sequence[ReviewedMove]) -> float:
+    """All the luck but that of an error which lost the game: that is put down to the error."""
+    return sum(move.luck for move in moves if not (move.fatal and move.is_error))
