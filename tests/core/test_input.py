@@ -105,7 +105,18 @@ def test_text_is_decoded_however_it_was_saved(data):
     assert decode(data) == "é1\n2"
 
 
-@pytest.mark.parametrize("data", [b"abcdefg\0", codecs.BOM_UTF16_LE + b"a"])
+@pytest.mark.parametrize(
+    "text", ["", "1", "..", "1·", "··\n··\n", "é×", "2×2\n1…", "# “£”\na=1", "·1·2\n" * 900]
+)
+@pytest.mark.parametrize(
+    "encoding",
+    ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be"],
+)
+def test_a_short_text_or_a_board_is_not_taken_for_another_language(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("data", [b"abcdefg\0", "ab".encode("utf-16")[:-1]])
 def test_binary_is_not_text(data):
     with pytest.raises(BadFile, match="not text"):
         decode(data)

@@ -1,7 +1,8 @@
 """The one place where users' files become bytes, text and JSON."""
 
-import codecs
 import json
+import math
+import re
 import sys
 from pathlib import Path
 
@@ -10,13 +11,8 @@ from parlour.core.text import printable
 
 MEGABYTE = 1_000_000
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_UNMARKED_WIDE = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
 
 
 def read_file(path: str | Path, limit: int = MEGABYTE) -> bytes:
@@ -37,28 +33,23 @@ def read_file(path: str | Path, limit: int = MEGABYTE) -> bytes:
 
 def decode(data: bytes) -> str:
     """Text with `\\n` line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        raise BadFile("The file is not text, or is cut off in mid-character.") from None
-    if "\0" in text:
-        raise BadFile("The file is not text: it holds NUL bytes.")
+    import charset_normalizer
+
+    readings = charset_normalizer.from_bytes(
+        data,
+        threshold=math.inf,  # A board looks like noise to it, and so does any short text.
+        cp_isolation=_ENCODINGS + (_UNMARKED_WIDE if b"\0" in data else []),
+        preemptive_behaviour=False,
+    )
+    text = min(map(str, readings), key=_strangeness, default=None)
+    if text is None or "\0" in text:
+        raise BadFile("The file is not text, or is cut off in mid-character.")
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    if data[1::2].count(0) > len(data) / 4:
-        return "utf-16-le"
-    if data[::2].count(0) > len(data) / 4:
-        return "utf-16-be"
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
+def _strangeness(text: str) -> tuple[float, int, str]:
+    """Our files are mostly ASCII. The library ranks by language, and reads `1·` as `1Â·`."""
+    return len(re.sub(r"[\t\n\r -~]+", "", text)) / (len(text) or 1), len(text), text
 
 
 def json_object(text: str, what: str) -> dict[str, object]:
