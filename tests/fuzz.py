@@ -20,9 +20,8 @@ KERNELS = [  # Numba cannot compile instrumented code.
 ]
 
 with atheris.instrument_imports(include=["parlour"], exclude=KERNELS):
-    import parlour.guessing.analyst
-
     import parlour.games.mines.analyst
+    import parlour.games.numbers.analyst
     import parlour.games.property.analyst
     from parlour import ParlourError, catalog
     from parlour.cli.engine import Engine

@@ -85,6 +85,10 @@ def test_a_file_can_switch_off_its_presets_condition():
         pytest.param("die_faces = " + "9" * 5000, "too long", id="long"),
         pytest.param("die_faces = 0x" + "f" * 5000, "too long", id="long hex"),
         pytest.param("die_faces = " + "[" * 5000, "too long", id="deep"),
+        pytest.param("\n" + "a." * 20_000 + "a = 1", "Line 2 .* dotted", id="dotted key"),
+        pytest.param("[" + '\'#\' . "\\"".' * 5000 + "a]", "dotted", id="dotted table"),
+        pytest.param("x = {" + "a." * 20_000 + "a = 1}", "dotted", id="dotted inline"),
+        pytest.param("x = 1\n" * 20_000, "100,000 characters", id="large"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_cause(text, named):
@@ -100,3 +104,8 @@ def test_a_damaged_file_is_read_or_refused(place, junk):
     except ParlourError as error:
         found = str(error)
     assert isinstance(found, Rules) or found.isprintable()
+
+
+def test_dots_in_comments_do_not_count_against_a_file():
+    remarks = f"# {'-.' * 40}\n# {'.' * 200}\n" + "# One. Two, e.g. 1.5.\n" * 1000
+    assert rules_in(f"{remarks}die_faces = 8".encode()).die_faces == 8

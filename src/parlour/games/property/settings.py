@@ -1,5 +1,6 @@
 """The settings of the rules: their limits, the presets, and the rules file."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -33,6 +34,12 @@ MAX_AMOUNT = 1_000_000
 MAX_MULTIPLIER = 10_000
 MAX_FACES = 100
 FILE_VERSION = 1
+LONGEST_FILE = 100_000
+MOST_KEY_PARTS = 64
+"""No rule's name has a dot, and `tomllib` takes time and memory as the square of their number."""
+
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_LONG_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{MOST_KEY_PARTS}}}")
 
 
 class Rules(NamedTuple):
@@ -187,6 +194,14 @@ def read_rules_file(data: bytes) -> Settings:
     """The settings in a TOML rules file."""
     if not (text := decode(data)).strip():
         raise BadFile("The rules file is empty.")
+    if len(text) > LONGEST_FILE:
+        raise BadFile(f"The rules file is over the limit of {LONGEST_FILE:,} characters.")
+    if found := _LONG_KEY.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise BadFile(
+            f"Line {line:,} of the rules file has a name of over {MOST_KEY_PARTS} dotted parts. "
+            "No rule's name has a dot."
+        )
     try:
         table = tomllib.loads(text)
         repr(table)  # A number that is too long to print is too long for an error message too.

@@ -81,7 +81,9 @@ def write(view: MinesView) -> bytes:
 
 def _lines(text: str) -> list[_Line]:
     """The lines that hold anything, with a word processor's ellipses and wide forms undone."""
-    plain = unicodedata.normalize("NFKC", text).splitlines()
+    # A character at a time, since a run of accents takes the square of its length to put in order.
+    forms = {ord(character): unicodedata.normalize("NFKC", character) for character in set(text)}
+    plain = text.translate(forms).splitlines()
     lines = (_Line(number, line.rstrip(_PADDING)) for number, line in enumerate(plain, 1))
     filled = list(islice((line for line in lines if line.text), _MOST_LINES + 1))
     if len(filled) > _MOST_LINES:
