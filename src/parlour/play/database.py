@@ -1,18 +1,25 @@
-"""The SQLite file behind the store: its schema, its version and its failures."""
+"""The SQLite file behind the store: its schema, its version and its failures.
+
+The file has a rollback journal, which works in any folder and leaves it whole after every move.
+That waits for the disk, so a server, which saves for a whole class, uses WAL while it runs.
+"""
 
 import os
 import sqlite3
 import threading
-import time
+import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 from parlour.core.errors import StoreError
 
 VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"PRLR")
 _BUSY_SECONDS = 10
+_SERVERS_BUSY_SECONDS = 0.2
+"""While one player waits for a file that another process has locked, so do all the rest."""
 _LARGEST_CHECKED = 4_000_000
 """A file up to this size is checked whole on opening. In a larger one damage shows when met."""
 
@@ -65,14 +72,19 @@ def default_path() -> Path:
 class Database:
     """One connection, opened on first use and shared safely between threads.
 
-    Every failure becomes a StoreError. A file found to be damaged is not touched again.
+    Every failure becomes a StoreError. A file found to be damaged is not touched again. Once a
+    wait for another process has been in vain, the next attempts fail at once until one succeeds.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, serving: bool = False) -> None:
         self.path = path
+        self._serving = serving
+        self._locked_out: set[bool] = set()
+        """Whether it was to write, for each kind of transaction that has last found a lock."""
         self._connection: sqlite3.Connection | None = None
         self._damage = ""
         self._lock = threading.RLock()
+        _databases.add(self)
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
@@ -80,16 +92,25 @@ class Database:
         with self._lock:
             if self._damage:
                 raise self._damaged(self._damage)
+            seconds = _SERVERS_BUSY_SECONDS if self._serving else _BUSY_SECONDS
+            patience = 0 if write in self._locked_out else seconds
             try:
-                connection = self._connection = self._connection or self._open()
+                connection = self._connection = self._connection or self._open(patience)
+                connection.execute(f"PRAGMA busy_timeout = {1000 * patience:.0f}")
                 with connection:
                     connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                     yield connection
+                self._locked_out -= {write, False}
+                if write and not self._serving:
+                    with suppress(sqlite3.Error):  # In case a server has the file in WAL mode.
+                        connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
             except OSError as error:
                 raise StoreError(f"Cannot use {self.path}: {error.strerror}.") from None
             except sqlite3.DatabaseError as error:
                 if _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                     raise self._damaged(str(error)) from None
+                if _code(error) == sqlite3.SQLITE_BUSY:
+                    self._locked_out.add(write)
                 raise StoreError(f"Cannot use {self.path}: {error}.") from None
 
     def size(self) -> int:
@@ -102,10 +123,19 @@ class Database:
         return (pages - free) * page_size
 
     def close(self) -> None:
+        """Leave everything in the one file."""
         with self._lock:
             if self._connection:
+                if not self._damage:
+                    with suppress(sqlite3.Error):  # Closing would not, beside another process.
+                        self._connection.execute("PRAGMA wal_checkpoint(FULL)").fetchall()
                 self._connection.close()
                 self._connection = None
+                if not self._damage:
+                    with suppress(StoreError, sqlite3.Error, OSError):
+                        self._leave_wal()
+            self._serving = False
+            self._locked_out.clear()
 
     def _damaged(self, cause: str) -> StoreError:
         self._damage = cause
@@ -114,38 +144,64 @@ class Database:
             "restore a backup, or move it away to start afresh."
         )
 
-    def _open(self) -> sqlite3.Connection:
+    def _open(self, patience: float) -> sqlite3.Connection:
         self.path.parent.mkdir(parents=True, exist_ok=True)
+        self._leave_wal()
+        if self._serving and not self.path.absolute().drive.startswith("\\\\"):  # Not on a share.
+            try:
+                return self._ready(self._connect("mode=rwc", patience), wal=True)
+            except sqlite3.OperationalError:
+                self._leave_wal()
         try:
-            return self._connect("mode=rwc")
+            return self._ready(self._connect("mode=rwc", patience))
         except sqlite3.OperationalError as error:
             read_only = _code(error) in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
             if read_only and self.path.is_file():  # Even reading a WAL file needs to write.
-                return self._connect("immutable=1")
+                return self._ready(self._connect("immutable=1", patience))
             raise
 
-    def _connect(self, access: str) -> sqlite3.Connection:
-        connection = sqlite3.connect(
-            f"{self.path.absolute().as_uri()}?{access}",
+    def _leave_wal(self) -> None:
+        """Take in any -wal file and go back to a journal, unless another process has it open."""
+        with suppress(sqlite3.OperationalError), closing(self._connect("mode=rw", 0)) as alone:
+            # So SQLite needs no shared memory, which is what a network folder cannot give.
+            alone.execute("PRAGMA locking_mode = EXCLUSIVE")
+            if alone.execute("PRAGMA journal_mode").fetchone() == ("wal",):
+                self._is_blank(alone)
+                self._check(alone)
+                alone.execute("PRAGMA journal_mode = DELETE").fetchall()
+
+    def _connect(self, access: str, patience: float) -> sqlite3.Connection:
+        # Path.as_uri would make a UNC path's server the URI's host, which SQLite refuses.
+        return sqlite3.connect(
+            f"file:{quote(os.fsencode(self.path.absolute()), safe='')}?{access}",
             uri=True,
-            timeout=_BUSY_SECONDS,
+            timeout=patience,
             isolation_level=None,
             check_same_thread=False,
         )
+
+    def _ready(self, connection: sqlite3.Connection, *, wal: bool = False) -> sqlite3.Connection:
+        """The connection, with its file checked or created. It is closed if that fails."""
         try:
             if self._is_blank(connection):
                 self._create(connection)
-            elif self.path.stat().st_size <= _LARGEST_CHECKED:
-                (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
-                if verdict != "ok":
-                    raise self._damaged(verdict.splitlines()[-1])
-            # In WAL mode this survives a killed process without waiting for the disk each move.
+            else:
+                self._check(connection)
+            if wal:
+                connection.execute("PRAGMA journal_mode = WAL").fetchall()
+                self._is_blank(connection)  # Only a read shows whether WAL works here.
             connection.execute("PRAGMA synchronous = NORMAL")
             connection.execute("PRAGMA foreign_keys = ON")
         except BaseException:
             connection.close()
             raise
         return connection
+
+    def _check(self, connection: sqlite3.Connection) -> None:
+        if self.path.stat().st_size <= _LARGEST_CHECKED:
+            (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+            if verdict != "ok":
+                raise self._damaged(verdict.splitlines()[-1])
 
     def _is_blank(self, connection: sqlite3.Connection) -> bool:
         """Whether the file is new. One of another program or a later version is refused."""
@@ -164,20 +220,20 @@ class Database:
 
     def _create(self, connection: sqlite3.Connection) -> None:
         """Lay down the schema, unless another process gets there first."""
-        give_up = time.monotonic() + _BUSY_SECONDS
-        while True:
-            try:
-                connection.execute("PRAGMA journal_mode = WAL")  # It ignores the busy timeout.
-                break
-            except sqlite3.OperationalError as error:
-                if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
-                    raise
-                time.sleep(0.01)
         with connection:
             connection.execute("BEGIN IMMEDIATE")
             if self._is_blank(connection):
                 for statement in _SCHEMA:
                     connection.execute(statement)
+
+
+_databases: weakref.WeakSet[Database] = weakref.WeakSet()
+
+
+def halt() -> None:
+    """Let other threads finish their transactions and begin no more, as the process is ending."""
+    for database in list(_databases):
+        database._lock.acquire(timeout=1)
 
 
 def _code(error: sqlite3.Error) -> int:
