@@ -1,17 +1,18 @@
 """The `parlour` command."""
 
 import gc
-import io
 import os
 import sys
 import threading
 
 import click
 
+from parlour.cli import streams
 from parlour.cli.app import parlour
 from parlour.core.errors import BadOption, ParlourError
 
 _INTERRUPTED = 130
+_BROKEN_PIPE = 141
 _ALLOCATIONS_PER_COLLECTION = 50_000
 """At Python's usual 700, collecting garbage takes a large share of the time to start."""
 
@@ -21,13 +22,20 @@ def main() -> None:
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     # NumPy's pool of threads is slow to start, and nothing here would use it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-    status = _run()
+    streams.prepare()
+    try:
+        status = _run()
+        sys.stdout.flush()
+    except streams.StreamFailed as failure:
+        status = _BROKEN_PIPE if failure.reader_left else _fail(failure)
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
     if _solver_left_running():
         # A thread that is inside the compiler cannot be stopped, and need not be waited for.
-        sys.stdout.flush()
+        from parlour.play import autosave, database
+
+        autosave.catch_up()
+        database.halt()
         sys.stderr.flush()
         os._exit(status)
     sys.exit(status)
@@ -47,11 +55,17 @@ def _run() -> int:
         return int(parlour.main(prog_name="parlour", standalone_mode=False) or 0)
     except SystemExit as leaving:
         return int(leaving.code or 0)
-    except click.Abort:
+    except click.Abort as abort:
+        if isinstance(abort.__cause__, EOFError):  # Click takes it for the user's Ctrl-D.
+            return _fail(f"A file or a process ended too early ({abort.__cause__!r}).")
         return _INTERRUPTED
     except click.ClickException as error:
         error.show()
         return error.exit_code
     except ParlourError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        return 2 if isinstance(error, BadOption) else 1
+        return _fail(error)
+
+
+def _fail(cause: object) -> int:
+    print(f"Error: {cause}", file=sys.stderr)
+    return 2 if isinstance(cause, BadOption) else 1
