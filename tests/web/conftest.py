@@ -22,7 +22,7 @@ def no_warming(monkeypatch):
 
 @pytest.fixture
 def server_state(home):
-    server_state = ServerState(Database(default_path()), TOKEN)
+    server_state = ServerState(Database(default_path(), serving=True), TOKEN)
     yield server_state
     server_state.database.close()
 

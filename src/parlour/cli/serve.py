@@ -1,12 +1,15 @@
 """`parlour serve`: the games in a browser."""
 
+import signal
 import threading
 import webbrowser
 
 import click
 
 from parlour.cli.declared import flag
+from parlour.core.errors import StoreError
 from parlour.core.options import NumberOption
+from parlour.core.text import listed, plural
 
 DEFAULT_PORT = 8765
 
@@ -18,22 +21,32 @@ DEFAULT_PORT = 8765
     metavar="H",
     default="127.0.0.1",
     show_default=True,
-    help="The address to listen on. 0.0.0.0 lets guests join.",
+    help="The address to listen on. 0.0.0.0 or :: lets guests join.",
 )
 @click.option("--no-browser", is_flag=True, help="Print the address, and do not open it.")
 def serve(port: int, host: str, no_browser: bool) -> None:
     """Play in your browser."""
+    from parlour.play import autosave
     from parlour.web.server import Server, prepare_process
 
     server = Server(host, port)
     click.echo(f"Parlour is at {server.owner_address}")
     click.echo("That address opens your saved games, so keep it to yourself.")
-    if server.server_state.address:
-        click.echo(
-            f"Guests can play at {server.server_state.address} and see only their own games."
-        )
+    if server.guest_addresses:
+        likeliest, *others = server.guest_addresses
+        click.echo(f"Guests can play at {likeliest} and see only their own games.")
+        if others:
+            click.echo(f"If that does not reach them, try {listed(others, 'or')}")
+    elif server.takes_guests:
+        click.echo("This machine is on no network, so there is no address for guests.")
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):  # Stopping leaves the store as one whole file.
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda *_: server.stop())
     click.echo("Press Ctrl+C to stop.")
     if not no_browser:  # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=[server.owner_address], daemon=True).start()
     prepare_process()
     server.run()
+    if behind := autosave.catch_up():
+        raise StoreError(f"The last moves of {plural(behind, 'game')} could not be saved.")

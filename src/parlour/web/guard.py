@@ -14,6 +14,9 @@ from parlour.web.refusals import Refusal, problem
 LARGEST_BODY = MEGABYTE
 LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
 
+_MAPPED = "::ffff:"
+"""What a socket that takes both kinds puts before an IPv4 address."""
+
 _POLICY = (
     "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; "
     "frame-ancestors 'none'; require-trusted-types-for 'script'"
@@ -62,7 +65,7 @@ class Guard:
     def _check_sender(self, scope: Scope) -> None:
         headers = Headers(scope=scope)
         host = headers.get("host", "")
-        arrived_at = scope["server"][0] if scope.get("server") else None
+        arrived_at = scope["server"][0].removeprefix(_MAPPED) if scope.get("server") else None
         if _name_in(host) not in {*self._names, arrived_at}:
             raise Refusal(
                 HTTPStatus.FORBIDDEN,

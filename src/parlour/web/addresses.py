@@ -1,0 +1,72 @@
+"""Where the server listens, and the addresses at which other machines find it."""
+
+import errno
+import ipaddress
+import socket
+
+from parlour.core.errors import BadOption
+from parlour.core.text import quoted
+
+_BACKLOG = 1024
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """A listening socket. The host `::` takes IPv4 as well."""
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, *_, address = min(found, key=lambda choice: choice[0] != socket.AF_INET)
+        both = address[0] == "::" and socket.has_dualstack_ipv6()
+        listener = socket.create_server(
+            address, family=family, backlog=_BACKLOG, dualstack_ipv6=both
+        )
+    except (socket.gaierror, UnicodeError):
+        raise BadOption(f"The host {quoted(host)} is not a name or an address.") from None
+    except OSError as error:
+        raise BadOption(_why_not(error, host, port)) from None
+    # Connections inherit this. Without it a response's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listener
+
+
+def _why_not(error: OSError, host: str, port: int) -> str:
+    match error.errno:
+        case errno.EADDRINUSE:
+            return (
+                f"Port {port} is in use, perhaps by another parlour serve. "
+                "Choose another with --port, or any free one with --port 0."
+            )
+        case errno.EADDRNOTAVAIL:
+            return f"The host {quoted(host)} is not an address of this machine."
+        case errno.EACCES:
+            return f"You may not use port {port}. Choose one above 1023 with --port."
+    return f"Cannot listen on {quoted(host)}, port {port}: {error.strerror}."
+
+
+def for_guests(listener: socket.socket) -> list[str]:
+    """This machine's addresses that lead to the listener from elsewhere, the likeliest first.
+
+    They are numbers, since other machines seldom know this one's name.
+    """
+    bound = ipaddress.ip_address(listener.getsockname()[0])
+    if not bound.is_unspecified:
+        return [] if bound.is_loopback else [str(bound)]
+    import psutil  # type: ignore[import-untyped, unused-ignore]
+
+    families = {listener.family, socket.AF_INET}
+    if listener.family == socket.AF_INET6 and not socket.has_dualstack_ipv6():
+        families.remove(socket.AF_INET)
+    running = {name for name, status in psutil.net_if_stats().items() if status.isup}
+    found = []
+    for name, entries in psutil.net_if_addrs().items():
+        for entry in (entry for entry in entries if name in running and entry.family in families):
+            address = ipaddress.ip_address(entry.address)
+            # A browser cannot be given an IPv6 address that holds on one link only.
+            if not (address.is_loopback or (address.version == 6 and address.is_link_local)):
+                # A VPN is point-to-point, and the host of virtual machines is their number 1.
+                doubts = address.is_link_local, bool(entry.ptp), entry.address.endswith(".1")
+                found.append((address.version, doubts, entry.address))
+    return [address for *_, address in sorted(found)]
+
+
+def url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"

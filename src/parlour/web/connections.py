@@ -1,0 +1,104 @@
+"""Taking connections without running out of open files.
+
+A browser opens six connections and keeps them, and a Mac allows a process 256 files. So the limit
+is raised if it can be. When room runs short, a connection closes after its answer, and when there
+is none left, newcomers wait in the listener's backlog while idle connections are closed.
+"""
+
+import asyncio
+import contextlib
+import socket
+import sys
+import time
+from collections.abc import Callable
+
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+_WANTED_FILES = 4096
+_OTHER_FILES = 80
+"""For the store, the page's files, imports and the compiler."""
+_PAGE_FILES = 16
+_SHARE_KEPT = 0.6
+_IDLE_SECONDS = 1
+_POLL_SECONDS = 0.01
+
+
+class HttpConnection(H11Protocol):
+    """Uvicorn's connection, which also knows whether the other end has gone quiet."""
+
+    _heard = 0.0
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        self._heard = time.monotonic()
+        super().connection_made(transport)
+
+    def data_received(self, data: bytes) -> None:
+        self._heard = time.monotonic()
+        super().data_received(data)
+
+    def on_response_complete(self) -> None:
+        self._heard = time.monotonic()
+        super().on_response_complete()
+
+    def close_if_idle(self) -> None:
+        owed = self.cycle and not self.cycle.more_body and not self.cycle.response_complete
+        if not owed and time.monotonic() - self._heard > _IDLE_SECONDS:
+            self.transport.close()
+
+
+class Connections:
+    """Accepts as many connections as there is room for, and passes their requests to an app."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        files = _allow_files()
+        self._room = max(files - _OTHER_FILES, files // 4)
+        self._app = app
+        self._open: set[HttpConnection] = set()
+        self._page_files = asyncio.Semaphore(_PAGE_FILES)
+
+    async def accept(self, listener: socket.socket, make: Callable[[], HttpConnection]) -> None:
+        """Take connections until cancelled."""
+        loop = asyncio.get_running_loop()
+        listener.setblocking(False)
+        while True:
+            while len(self._open) >= self._room:
+                for connection in list(self._open):
+                    connection.close_if_idle()
+                await asyncio.sleep(_POLL_SECONDS)
+            try:
+                accepted, _ = await loop.sock_accept(listener)
+                _, connection = await loop.connect_accepted_socket(make, accepted)
+                self._open = connection.connections  # type: ignore[assignment]  # Uvicorn's own.
+            except OSError:  # The caller has hung up, or something else has taken the files.
+                await asyncio.sleep(_POLL_SECONDS)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_closing(message: Message) -> None:
+            if (
+                message["type"] == "http.response.start"
+                and len(self._open) > self._room * _SHARE_KEPT
+            ):
+                message["headers"] = [*message["headers"], (b"connection", b"close")]
+            await send(message)
+
+        if scope["path"].startswith("/api/"):
+            await self._app(scope, receive, send_closing)
+        else:
+            async with self._page_files:
+                await self._app(scope, receive, send_closing)
+
+
+def _allow_files() -> int:
+    """Raise the limit on open files as far as is wanted and allowed, and give it."""
+    if sys.platform == "win32":
+        return _WANTED_FILES
+    import resource
+
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    soft, hard = (_WANTED_FILES if n == resource.RLIM_INFINITY else n for n in limits)
+    if soft < (wanted := min(hard, _WANTED_FILES)):
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, limits[1]))
+            return wanted
+    return min(soft, _WANTED_FILES)
