@@ -1,10 +1,11 @@
 """How quickly `parlour serve` answers a room full of players.
 
     python benchmarks/web_load.py [--players 100] [--rate 2] [--seconds 30] [--analyst]
+                                  [--lock 5] [--files 256] [--connections 6]
 
-It starts a server of its own on loopback, with an empty data folder. Each player is a guest with
-one connection, who sends what the page sends: a move, any `think` that is owed, and a request for
-the remaining count where that did not come with the move.
+It starts a server of its own on loopback, with an empty data folder. Each player is a guest,
+who sends what the page sends: a move, any `think` that is owed, and a request for
+the remaining count in the games that show one.
 
 Moves keep to a timetable, and a move's wait is counted from when it was due,
 so a slow server cannot hide by slowing the players down. Afterwards every game is read from the
@@ -17,6 +18,7 @@ import json
 import os
 import random
 import re
+import sqlite3
 import statistics
 import subprocess
 import sys
@@ -46,15 +48,12 @@ GAMES: tuple[Json, ...] = (
 )
 
 
-class Connection:
-    """A bare HTTP client, light enough to leave the processor to the server."""
+class Client:
+    """A bare HTTP client, light on the processor, that keeps connections as a browser does."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, key: str):
-        self._reader, self._writer, self._key = reader, writer, key
-
-    @classmethod
-    async def open(cls, port: int, guest: int) -> "Connection":
-        return cls(*await asyncio.open_connection(HOST, port), f"guest-{guest:016}")
+    def __init__(self, port: int, guest: int) -> None:
+        self._port, self._key = port, f"guest-{guest:016}"
+        self._idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
 
     async def ask(self, method: str, path: str, body: Json | None = None) -> Json:
         """The answer. Any refusal ends the benchmark."""
@@ -63,10 +62,22 @@ class Connection:
             f"{method} /api{path} HTTP/1.1\r\nHost: {HOST}\r\nAuthorization: Bearer {self._key}\r\n"
             f"Content-Type: application/json\r\nContent-Length: {len(content)}\r\n\r\n"
         )
-        self._writer.write((head + content).encode())
-        status, *lines = (await self._reader.readuntil(b"\r\n\r\n")).decode().strip().splitlines()
-        length = int(dict(line.split(": ", 1) for line in lines)["content-length"])
-        text = await self._reader.readexactly(length)
+        reused = self._idle.pop() if self._idle else None
+        reader, writer = reused or await asyncio.open_connection(HOST, self._port)
+        try:
+            writer.write((head + content).encode())
+            status, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().splitlines()
+        except (asyncio.IncompleteReadError, ConnectionError):
+            writer.close()
+            if not reused:
+                raise
+            return await self.ask(method, path, body)  # The server had closed it as idle.
+        headers = dict(line.split(": ", 1) for line in lines)
+        text = await reader.readexactly(int(headers["content-length"]))
+        if headers.get("connection") == "close":
+            writer.close()
+        else:
+            self._idle.append((reader, writer))
         if not status.startswith("HTTP/1.1 2"):
             raise SystemExit(f"{method} {path} {content} got {status}: {text.decode()}")
         answer: Json = json.loads(text)
@@ -82,12 +93,17 @@ class Tally:
 
 
 class Player:
-    def __init__(self, connection: Connection, number: int, tally: Tally) -> None:
-        self._ask = connection.ask
+    def __init__(self, client: Client, number: int, tally: Tally) -> None:
+        self._ask = client.ask
         self._game = GAMES[number % len(GAMES)]
         self._random = random.Random(number)
         self._tally = tally
         self._state: Json = {}
+
+    async def arrive(self, connections: int) -> None:
+        """Use several connections at once, as loading the page does, and begin."""
+        await asyncio.gather(*(self._ask("GET", "/matches") for _ in range(connections)))
+        await self.begin()
 
     async def begin(self) -> None:
         self._state = await self._ask("POST", "/matches", self._game)
@@ -110,7 +126,8 @@ class Player:
         key, move = self._state["key"], choose(self._state, self._random)
         body = {"move": move, "revision": self._state["revision"]}
         self._state = await self._ask("POST", f"/matches/{key}/moves", body)
-        self._tally.answered.setdefault(int(key), []).append(move)
+        if key.isdigit():  # A game begun while the store was locked has no id yet.
+            self._tally.answered.setdefault(int(key), []).append(move)
 
     async def _follow_up(self) -> None:
         path = f"/matches/{self._state['key']}"
@@ -152,43 +169,54 @@ def heavy_position(draw: random.Random, side: int = 100) -> Json:
     return {"text": "\n".join(rows), "settings": {"mines": len(mines)}}
 
 
-async def analyse_until(connection: Connection, end: float, tally: Tally) -> None:
+async def analyse_until(client: Client, end: float, tally: Tally) -> None:
     draw = random.Random(0)
     while time.perf_counter() < end:
-        await connection.ask("POST", "/games/mines/analysis", heavy_position(draw))
+        await client.ask("POST", "/games/mines/analysis", heavy_position(draw))
         tally.analyses += 1
 
 
-async def run(port: int, options: argparse.Namespace) -> Tally:
+async def lock_store(home: str, start: float, seconds: float) -> None:
+    await asyncio.sleep(start - time.perf_counter())
+    with closing(sqlite3.connect(Path(home) / "games.sqlite", isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        await asyncio.sleep(seconds)
+
+
+async def run(port: int, home: str, options: argparse.Namespace) -> Tally:
     tally = Tally()
-    players = [Player(await Connection.open(port, n), n, tally) for n in range(len(GAMES))]
+    players = [Player(Client(port, n), n, tally) for n in range(len(GAMES))]
     for player in players:
         await player.begin()
-    await until_ready(await Connection.open(port, 0), players)
+    await until_ready(Client(port, 0), players)
 
-    players = [Player(await Connection.open(port, n), n, tally) for n in range(options.players)]
-    await asyncio.gather(*(player.begin() for player in players))
+    players = [Player(Client(port, n), n, tally) for n in range(options.players)]
+    await asyncio.gather(*(player.arrive(options.connections) for player in players))
     start = time.perf_counter() + WARM_UP_SECONDS
     work = [player.play(start, options.seconds, options.rate) for player in players]
     if options.analyst:
-        analyst = await Connection.open(port, options.players)
+        analyst = Client(port, options.players)
         work.append(analyse_until(analyst, start + options.seconds, tally))
+    if options.lock:
+        work.append(lock_store(home, start, options.lock))
     await asyncio.gather(*work)
     return tally
 
 
-async def until_ready(connection: Connection, players: list[Player]) -> None:
+async def until_ready(client: Client, players: list[Player]) -> None:
     """Wait until every solver is loaded, or compiled."""
     for game, player in zip(GAMES, players, strict=True):
         await player.hint()
-        while (await connection.ask("GET", f"/games/{game['game']}/delay"))["text"]:
+        while (await client.ask("GET", f"/games/{game['game']}/delay"))["text"]:
             await asyncio.sleep(0.5)
 
 
 @contextmanager
-def serving(home: str) -> Iterator[int]:
+def serving(home: str, files: int | None) -> Iterator[int]:
     """Run `parlour serve`, and give its port."""
     command = [sys.executable, "-m", "parlour", "serve", "--port", "0", "--no-browser"]
+    if files:
+        command = ["sh", "-c", f'ulimit -n {files}; exec "$@"', "sh", *command]
     environment = {**os.environ, "PARLOUR_HOME": home}
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
         try:
@@ -213,11 +241,14 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=2, help="moves a second by each player")
     parser.add_argument("--seconds", type=float, default=30)
     parser.add_argument("--analyst", action="store_true", help="analyse large boards meanwhile")
+    parser.add_argument("--lock", type=float, help="seconds for which the store is kept locked")
+    parser.add_argument("--files", type=int, help="the server's hard limit on open files")
+    parser.add_argument("--connections", type=int, default=1, help="opened by each player")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
-        with serving(home) as port:
+        with serving(home, options.files) as port:
             limit = options.seconds + LONGEST_WAIT
-            tally = asyncio.run(asyncio.wait_for(run(port, options), limit))
+            tally = asyncio.run(asyncio.wait_for(run(port, home, options), limit))
         differing = games_that_differ(home, tally.answered)
     centiles = [1000 * wait for wait in statistics.quantiles(tally.waits, n=100)]
     print(f"{len(tally.waits):,} moves by {options.players} players, none refused")

@@ -11,9 +11,11 @@ from parlour.play.store import Store
 
 KILLS = 200
 
-# Forking spares 200 start-ups. Every tenth game is killed while it may be creating its store.
+# Forking spares 200 start-ups. Every tenth game is killed while it may be creating its store,
+# and every second one not before it has shown a move, however busy the machine is.
 DRIVER = """
 import os, random, signal, sys, time
+from pathlib import Path
 from parlour import Session
 from parlour.cli import main
 from parlour.cli.app import parlour
@@ -30,6 +32,8 @@ for kill in range(int(sys.argv[2])):
             sys.argv = ["parlour", "play", "guessme", "--seed", str(kill)]
             main()
     while kill % 10 and not os.path.getsize(screen.name):
+        time.sleep(0.001)
+    while kill % 2 and b" match" not in Path(screen.name).read_bytes():
         time.sleep(0.001)
     time.sleep(rng.uniform(0, 0.04))
     os.kill(child, signal.SIGKILL)

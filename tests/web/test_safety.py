@@ -1,6 +1,8 @@
 """Secrets, guests, other sites, limits, and one player's slow work beside another's moves."""
 
+import sqlite3
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import closing
 
 import pytest
 from fastapi.testclient import TestClient
@@ -127,6 +129,7 @@ def test_a_body_over_the_limit_is_refused_whether_or_not_its_length_is_declared(
         ("/matches", {"game": "chess"}, "chess"),
         ("/matches", {"game": "bulls", "settings": MANY}, "100 fields"),
         ("/games/bulls/preview", {"files": MANY}, "100 fields"),
+        ("/matches", {"game": [[]] * 10_000}, "brackets"),
         ("/text", MANY, "100 fields"),
         ("/games/mines/analysis", {"text": "." * 256, "settings": {"mines": 1}}, "255"),
         ("/games/mines/analysis", {"text": "." * 200_001}, "200000"),
@@ -139,7 +142,7 @@ def test_a_request_past_a_limit_names_it(api, path, body, cause):
 
 @pytest.mark.parametrize(
     "content",
-    [b"{", b"\xff\xfe\xfd", b"[" * 100_000, b'{"game": "\\ud800"}', b'{"\\ud800": 1}', b"9" * 5000],
+    [b"{", b"\xff\xfe\xfd", b"[" * 10_000, b'{"game": "\\ud800"}', b'{"\\ud800": 1}', b"9" * 5000],
     ids=["cut", "not text", "deep", "surrogate", "surrogate key", "long number"],
 )
 def test_broken_json_is_refused_cleanly(api, content):
@@ -172,3 +175,14 @@ def test_slow_work_stalls_nobody_and_cannot_pile_up(api, dice):
         dice.gate.set()
         assert all(job.result().is_success for job in (hint, other, *waiting))
     assert not hint.result().json()["suggestion"]
+
+
+def test_play_goes_on_while_another_process_locks_the_store(api, server_state):
+    states = {name: start(api, "guessme", headers=guest(name)) for name in "abc"}
+    with closing(sqlite3.connect(server_state.database.path, isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        for name, state in states.items():
+            assert "locked" in ok(send(api, state, "1000", guest(name)))["warning"]
+    after = ok(send(api, {**states["a"], "revision": 1}, "1001", guest("a")))
+    assert not after["warning"]
+    assert ok(api.get("/matches", headers=guest("a")))[0]["entry"]["moves"] == 2

@@ -12,6 +12,8 @@ from parlour.core.text import quoted
 from parlour.web.refusals import Refusal, problem
 
 LARGEST_BODY = MEGABYTE
+MOST_BRACKETS = 10_000
+"""No request needs many lists or objects, and they are slow to parse on the event loop."""
 LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
 
 _MAPPED = "::ffff:"
@@ -95,5 +97,10 @@ async def _whole_body(receive: Receive) -> Message:
                 f"The request is over the limit of {LARGEST_BODY // MEGABYTE} MB.",
             )
         if not message.get("more_body"):
+            if body.count(b"[") + body.count(b"{") > MOST_BRACKETS:
+                raise Refusal(
+                    HTTPStatus.UNPROCESSABLE_ENTITY,
+                    f"The request is over the limit of {MOST_BRACKETS:,} opening brackets.",
+                )
             return {"type": "http.request", "body": bytes(body)}
     return message
