@@ -10,9 +10,9 @@ import numpy as np
 from parlour.games.mines.solver import CLOSED, Minefield, dealer
 from parlour.games.mines.solver.board import NOWHERE
 from parlour.games.mines.solver.lookahead import score_guess
-from parlour.games.mines.solver.records import Floats, Singles
 from parlour.games.mines.solver.search import Effort
 from parlour.games.mines.solver.solver import Solver, first_square
+from parlour.kernels.structs import Floats, Singles
 
 NO_SAMPLE = -1
 QUICK = Effort(endgame_layouts=200, endgame_work=100_000, candidates=8, contenders=1)

@@ -17,8 +17,8 @@ from mines_selfplay import Experience, play_round
 
 from parlour.games.mines.solver.features import ANY_LIVE, FEATURES, PROMISE
 from parlour.games.mines.solver.network import MEMBERS, UNITS, set_weights
-from parlour.games.mines.solver.records import Singles
 from parlour.games.mines.solver.solver import Solver
+from parlour.kernels.structs import Singles
 
 SHAPES = {"first": (FEATURES, UNITS), "second": (UNITS, UNITS), "output": (UNITS, 1)}
 SCHEDULE = ((1.0, 1), (0.8, 2), (0.5, 2), (0.3, 3), (0.2, 3), (0.2, 24))  # λ and epochs

@@ -14,7 +14,7 @@ from parlour.games.property.board import HOUSES, NAMES, PROPERTIES
 from parlour.games.property.settings import PRESET_RULES, Rules
 from parlour.games.property.solver.fitting import train
 from parlour.games.property.solver.policy import CONSTANT, MOST_CASH, OTHER_CASH, OWN_CASH
-from parlour.games.property.solver.records import BUY, FEATURES, RENOVATE, Floats
+from parlour.games.property.solver.records import BUY, FEATURES, RENOVATE
 from parlour.games.property.solver.rollouts import BATCH, margin
 from parlour.games.property.solver.tactics import (
     ALWAYS,
@@ -24,6 +24,7 @@ from parlour.games.property.solver.tactics import (
     match,
     tactics_for,
 )
+from parlour.kernels.structs import Floats
 
 BALANCES = {OWN_CASH: "own cash", OTHER_CASH: "the rival's cash", MOST_CASH: "the higher balance"}
 UNDER, OVER = 1, -1

@@ -23,6 +23,7 @@ _COMMANDS = {
     "simulate": ("simulate:simulate", "Find out what a set of house rules is like."),
     "bench": ("bench:bench", "Measure your own bots and the built-in players."),
     "engine": ("engine:engine", "Answer positions as lines of JSON."),
+    "warm": ("warm:warm", "Compile every coach now, so that no player waits."),
     "book": ("book:book", "Derive the opening tables again."),
 }
 

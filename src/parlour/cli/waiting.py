@@ -5,13 +5,13 @@ import threading
 from collections.abc import Callable
 from typing import TypeVar
 
-from parlour.core import compiling
 from parlour.play import warmup
 
 T = TypeVar("T")
 
 _PATIENCE = 1.0
 _GLANCE = 0.1
+_PERCENT_A_LINE = 20
 
 _workers: list[threading.Thread] = []
 
@@ -38,11 +38,11 @@ def patiently(work: Callable[[], T], tell: Callable[[str], None] = _tell_stderr)
     _workers[:] = [worker]
     worker.start()
     worker.join(_PATIENCE)
-    told = False
+    told = ""
     while worker.is_alive():
-        if compiling.STARTED.is_set() and not told:
-            tell(warmup.WAITING)
-            told = True
+        if (news := warmup.progress(step=_PERCENT_A_LINE)) and news != told:
+            tell(told := news)
+            warmup.compile_all()  # The other cores can see to the other games meanwhile.
         worker.join(_GLANCE)  # Windows delivers Ctrl-C only between waits.
     _workers.clear()
     if errors:

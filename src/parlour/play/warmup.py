@@ -1,4 +1,4 @@
-"""Compiling the solvers in the background, so that no game waits to begin."""
+"""Getting the coaches ready in the background, so that no game waits to begin."""
 
 import contextlib
 import importlib
@@ -7,14 +7,9 @@ import threading
 from collections import deque
 
 from parlour import catalog
-from parlour.core import compiling
 from parlour.core.game import AnyGame
 from parlour.core.options import Settings
-
-WAITING = (
-    "The coach is getting ready. The first time, it is compiled for this machine, "
-    "which can take a minute."
-)
+from parlour.kernels import background, cache
 
 _threads: dict[str, threading.Thread] = {}
 _begun: deque[tuple[str, str]] = deque(maxlen=64)
@@ -23,12 +18,23 @@ _lock = threading.Lock()
 
 def begin(game: AnyGame, settings: Settings) -> None:
     """Start warming a game's coach, unless that is under way or done for such a game."""
+    compile_all(game)
     kind = game.id, game.variant(settings)
     with _lock:
         if kind not in _begun and not under_way(game):
             _begun.append(kind)
             _threads[game.id] = threading.Thread(target=_warm, args=(game, settings), daemon=True)
             _threads[game.id].start()
+
+
+def compile_all(first: AnyGame | None = None) -> list[str]:
+    """Start compiling every solver that needs it, and name their packages.
+
+    One game's may be wanted first. The rest go from the largest down, to finish soonest.
+    """
+    packages = sorted({game.kernels for game in catalog.games()} - {""}, key=cache.size)[::-1]
+    background.begin([first.kernels, *packages] if first and first.kernels else packages)
+    return packages
 
 
 def import_solvers() -> None:
@@ -50,12 +56,20 @@ def under_way(game: AnyGame | None = None) -> bool:
     return any(thread.is_alive() for name, thread in threads if not game or name == game.id)
 
 
-def progress(game: AnyGame | None = None) -> str:
-    """How far the compiling has got that somebody is waiting for. Empty if nobody is."""
-    return WAITING if compiling.STARTED.is_set() and (not game or under_way(game)) else ""
+def progress(game: AnyGame | None = None, step: int = 1) -> str:
+    """How far the compiling has got that somebody is waiting for, in steps of so many percent.
+
+    Empty if nobody is waiting for this game's coach, or for any.
+    """
+    for each in [game] if game else catalog.games():
+        if (share := background.progress(each.kernels)) is not None:
+            done = min(int(100 * share), 99) // step * step
+            return f"Compiling the coach for this machine, once only: {done}% done."
+    return ""
 
 
 def _warm(game: AnyGame, settings: Settings) -> None:
     # Whatever fails here fails again when the coach is needed, where it can be reported.
     with contextlib.suppress(Exception):
+        background.wait(game.kernels)
         game.coach().warm(settings)

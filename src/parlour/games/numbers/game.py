@@ -50,6 +50,7 @@ class NumbersGame(Game[NumbersState, NumbersView]):
     """A number game. A subclass declares its options and makes its Puzzle."""
 
     measure: Measure | None = Measure("guesses", lower_is_better=True)
+    kernels = "parlour.games.numbers.solver.codes"
 
     @abstractmethod
     def make_puzzle(self, settings: Settings) -> Puzzle: ...

@@ -7,8 +7,8 @@ that every square has eight neighbours. Spot 0 is wall, and stands for "no squar
 from typing import Annotated
 
 from parlour.games.mines.solver.position import CLOSED, MAX_SIDE, MINE
-from parlour.games.mines.solver.records import Bytes, Longs, Struct
 from parlour.kernels.compiler import helper
+from parlour.kernels.structs import Bytes, Longs, Struct
 
 SAFE = 11  # proven safe, but its number has not been seen
 WALL = 12

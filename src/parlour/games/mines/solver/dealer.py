@@ -15,8 +15,8 @@ from parlour.games.mines.solver.board import (
     spot_of,
 )
 from parlour.games.mines.solver.position import CLOSED, MINE
-from parlour.games.mines.solver.records import Bytes, Longs, Struct
 from parlour.kernels.compiler import helper, kernel
+from parlour.kernels.structs import Bytes, Longs, Struct
 
 
 class Dealer(Struct):

@@ -18,14 +18,14 @@ from parlour.games.mines.solver.layouts import (
     MINE_BIT,
     Layouts,
     add_lane,
-    bit_count,
     clear_lanes,
     list_layouts,
 )
 from parlour.games.mines.solver.odds import Counter
 from parlour.games.mines.solver.position import CLOSED
-from parlour.games.mines.solver.records import Ints, Longs, Shorts, Struct
+from parlour.kernels.bits import popcount
 from parlour.kernels.compiler import helper, kernel
+from parlour.kernels.structs import Ints, Longs, Shorts, Struct
 
 _ANY_LANE = -1
 _DEPTHS = LANE_ROOM + 1
@@ -185,13 +185,13 @@ def _split(endgame: Endgame, start: int, end: int, free: int, depth: int, lane: 
     for number in range(MINE_BIT + 1):
         endgame.ends[depth, number] = 0
     for place in range(start, end):
-        endgame.ends[depth, bit_count(endgame.layouts.shows[endgame.sets[place], lane] - 1)] += 1
+        endgame.ends[depth, popcount(endgame.layouts.shows[endgame.sets[place], lane] - 1)] += 1
     for number in range(MINE_BIT + 1):
         size = endgame.ends[depth, number]
         endgame.ends[depth, number] = free
         free += size
     for place in range(start, end):
         layout = endgame.sets[place]
-        number = bit_count(endgame.layouts.shows[layout, lane] - 1)
+        number = popcount(endgame.layouts.shows[layout, lane] - 1)
         endgame.sets[endgame.ends[depth, number]] = layout
         endgame.ends[depth, number] += 1

@@ -12,8 +12,8 @@ from parlour.games.mines.solver.board import NEIGHBOURS, NOWHERE, SPOTS, spot_at
 from parlour.games.mines.solver.frontier import OUTSIDE
 from parlour.games.mines.solver.odds import Counter, counted_odds
 from parlour.games.mines.solver.position import CLOSED
-from parlour.games.mines.solver.records import Bytes, Longs, Singles, Struct
 from parlour.kernels.compiler import helper
+from parlour.kernels.structs import Bytes, Longs, Singles, Struct
 
 (
     # The whole board

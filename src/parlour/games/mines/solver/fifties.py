@@ -22,9 +22,9 @@ from parlour.games.mines.solver.board import (
 from parlour.games.mines.solver.frontier import OUTSIDE
 from parlour.games.mines.solver.odds import Counter, count, counted_odds
 from parlour.games.mines.solver.position import CLOSED, MINE
-from parlour.games.mines.solver.records import Bytes, Floats, Longs, Struct
 from parlour.games.mines.solver.sweep import COUNTED
 from parlour.kernels.compiler import helper, kernel
+from parlour.kernels.structs import Bytes, Floats, Longs, Struct
 
 _NEGLIGIBLE = 0.0005  # a swap less likely than this, were squares independent, is ignored
 _WORTH_COUNTING = 0.004  # and one less likely than this is not counted exactly

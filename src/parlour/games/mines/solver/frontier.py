@@ -17,8 +17,8 @@ from parlour.games.mines.solver.board import (
     spot_at,
 )
 from parlour.games.mines.solver.position import CLOSED
-from parlour.games.mines.solver.records import Longs, Struct
 from parlour.kernels.compiler import helper
+from parlour.kernels.structs import Longs, Struct
 
 OUTSIDE = 0  # the group of the closed squares that touch no clue
 PROBE = 0  # the clue that the probe would be

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from parlour.games.mines.solver.board import NEIGHBOURS, SAFE, SPOTS, Board, need
 from parlour.games.mines.solver.position import CLOSED
-from parlour.games.mines.solver.records import Longs, Shorts, Struct
+from parlour.kernels.bits import popcount
 from parlour.kernels.compiler import helper
+from parlour.kernels.structs import Longs, Shorts, Struct
 
 MAX_LAYOUTS = 20_000
 MAX_LANES = 62  # a layout is a bit for each lane
@@ -27,14 +28,6 @@ class Layouts(Struct):
     shows: Annotated[Shorts, MAX_LAYOUTS, LANE_ROOM]  # one bit: the number, or MINE_BIT
     pending_lane: Annotated[Longs, 2 * LANE_ROOM]
     pending_mines: Annotated[Longs, 2 * LANE_ROOM]
-
-
-@helper
-def bit_count(bits: int) -> int:
-    """The bits set in a number that is not negative. The compiler makes this one instruction."""
-    bits -= bits >> 1 & 0x5555555555555555
-    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333)
-    return ((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56
 
 
 @helper
@@ -75,7 +68,7 @@ def list_layouts(layouts: Layouts, board: Board, mines: int, limit: int) -> bool
         if lane < layouts.closed_lanes:
             for bit in range(2):
                 tried = laid | bit << lane
-                lacking = mines - bit_count(tried)
+                lacking = mines - popcount(tried)
                 if 0 <= lacking < layouts.closed_lanes - lane and _fits(
                     layouts, board, lane, tried
                 ):
@@ -95,8 +88,8 @@ def _fits(layouts: Layouts, board: Board, lane: int, laid: int) -> bool:
     """Whether the clues of a lane can still be met, with the lanes up to it decided."""
     for index in range(layouts.clue_count[lane]):
         clue = layouts.clues[lane, index]
-        lacking = need(board, clue) - bit_count(layouts.touching[clue] & laid)
-        if not 0 <= lacking <= bit_count(layouts.touching[clue] >> lane + 1):
+        lacking = need(board, clue) - popcount(layouts.touching[clue] & laid)
+        if not 0 <= lacking <= popcount(layouts.touching[clue] >> lane + 1):
             return False
     return True
 
@@ -104,6 +97,6 @@ def _fits(layouts: Layouts, board: Board, lane: int, laid: int) -> bool:
 @helper
 def _keep(layouts: Layouts, laid: int) -> None:
     for lane in range(layouts.lanes):
-        number = bit_count(layouts.touching[layouts.spot[lane]] & laid)
+        number = popcount(layouts.touching[layouts.spot[lane]] & laid)
         layouts.shows[layouts.count, lane] = 1 << (MINE_BIT if laid >> lane & 1 else number)
     layouts.count += 1

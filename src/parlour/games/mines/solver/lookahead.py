@@ -21,10 +21,10 @@ from parlour.games.mines.solver.fifties import Fifties, find_fifties
 from parlour.games.mines.solver.network import Network, evaluate
 from parlour.games.mines.solver.odds import Counter, prepare
 from parlour.games.mines.solver.position import CLOSED
-from parlour.games.mines.solver.records import Floats, Longs, Singles, Struct
 from parlour.games.mines.solver.sweep import COUNTED, sweep_back
 from parlour.games.mines.solver.totals import join
 from parlour.kernels.compiler import helper, kernel
+from parlour.kernels.structs import Floats, Longs, Singles, Struct
 
 MAX_CANDIDATES = 64
 NUMBERS = NEIGHBOURS + 1

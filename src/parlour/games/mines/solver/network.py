@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from parlour.games.mines.solver.features import FEATURES
-from parlour.games.mines.solver.records import Singles, Struct
 from parlour.kernels.compiler import helper
+from parlour.kernels.structs import Singles, Struct
 
 UNITS = 32
 MEMBERS = 4

@@ -18,7 +18,6 @@ from parlour.games.mines.solver.board import (
 )
 from parlour.games.mines.solver.frontier import Frontier, gather, watch_all
 from parlour.games.mines.solver.position import CLOSED, MINE
-from parlour.games.mines.solver.records import Bytes, Floats, Struct
 from parlour.games.mines.solver.sweep import (
     BAD_CLUE,
     BAD_TOTAL,
@@ -31,6 +30,7 @@ from parlour.games.mines.solver.sweep import (
 )
 from parlour.games.mines.solver.totals import Totals, join, measure
 from parlour.kernels.compiler import helper, kernel
+from parlour.kernels.structs import Bytes, Floats, Struct
 
 
 class Counter(Struct):

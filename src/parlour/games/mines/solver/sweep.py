@@ -16,8 +16,8 @@ import numpy as np
 
 from parlour.games.mines.solver.board import NEIGHBOURS, SPOTS
 from parlour.games.mines.solver.frontier import OUTSIDE, PROBE, Frontier
-from parlour.games.mines.solver.records import Bytes, Floats, Ints, Longs, Struct
 from parlour.kernels.compiler import helper
+from parlour.kernels.structs import Bytes, Floats, Ints, Longs, Struct
 
 COUNTED, TOO_HARD, BAD_CLUE, BAD_TOTAL = range(4)
 MAX_EDGES = 3_000_017

@@ -10,9 +10,9 @@ from typing import Annotated
 
 from parlour.games.mines.solver.board import SPOTS, Board
 from parlour.games.mines.solver.frontier import OUTSIDE, Frontier
-from parlour.games.mines.solver.records import Floats, Longs, Struct
 from parlour.games.mines.solver.sweep import FIELD, FIELD_BITS, TINY, Sweep, share
 from parlour.kernels.compiler import helper
+from parlour.kernels.structs import Floats, Longs, Struct
 
 _MAX_TERMS = 10_000_019
 _MAX_PLAIN_SQUARES = 900  # 2**900 layouts still fit in a float

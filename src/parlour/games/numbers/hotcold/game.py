@@ -69,6 +69,7 @@ class HotCold(NumbersGame):
     options = (MODE, STRENGTH, *_RULES)
     presets = (_STANDARD, _EASY)
     measure = Measure("health", lower_is_better=False)
+    kernels = "parlour.games.numbers.solver.heat"
     query = Query(_RULES, "words", "Each guess with its reply.", "200=cold 400=warm")
 
     def complete(self, settings: dict[str, Any]) -> Settings:

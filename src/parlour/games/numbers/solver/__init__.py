@@ -6,8 +6,10 @@ secret fits the history, gives the same answer to the same question, and is safe
 
 from parlour.games.numbers.solver.answers import Advice, Goal, GuessWorth, Survey
 from parlour.games.numbers.solver.codes import advice as code_advice
+from parlour.games.numbers.solver.codes import exercise as code_exercise
 from parlour.games.numbers.solver.codes import sifting as code_sifting
 from parlour.games.numbers.solver.heat import advice as heat_advice
+from parlour.games.numbers.solver.heat import exercise as heat_exercise
 from parlour.games.numbers.solver.heat import runs as heat_runs
 from parlour.games.numbers.spaces import History, Numbers, Space
 
@@ -26,10 +28,8 @@ __all__ = [
 
 def warm(space: Space) -> None:
     """Compile or load everything that this space needs."""
-    if isinstance(space, Numbers):
-        heat_advice.warm(space)
-    else:
-        code_advice.warm(space)
+    (heat_exercise if isinstance(space, Numbers) else code_exercise).run()
+    advise(space, (), tries=1)
 
 
 def survey(space: Space, history: History) -> Survey:

@@ -1,10 +1,8 @@
-"""What every search here is built from: bit counts, hashes, a sort and a table of positions."""
+"""What both searches are built from: a table of positions, and a sort."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
-from numba import extending
 from numpy.typing import NDArray
 
 from parlour.kernels.compiler import helper, kernel
@@ -14,22 +12,6 @@ Ints = NDArray[np.int64]
 UNBOUNDED = 1 << 60
 KEY = 0
 """The first column of a `Memo`. Each search names the others."""
-
-
-def _population(_typing: Any, word: Any) -> Any:
-    return word(word), lambda _context, builder, _signature, words: builder.ctpop(words[0])
-
-
-popcount = cast(Callable[[int], int], extending.intrinsic(_population))
-
-
-@helper
-def mix(word: int) -> int:
-    """A 63-bit hash of a word, by the finaliser of SplitMix64."""
-    bits = np.uint64(word) + np.uint64(0x9E3779B97F4A7C15)
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return int(np.int64((bits ^ (bits >> np.uint64(31))) >> np.uint64(1)))
 
 
 @helper

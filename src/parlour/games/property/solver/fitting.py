@@ -26,8 +26,6 @@ from parlour.games.property.solver.records import (
     RENOVATE,
     ROLL,
     SELL,
-    Floats,
-    Ints,
     Play,
     Plays,
     World,
@@ -37,8 +35,10 @@ from parlour.games.property.solver.records import (
 )
 from parlour.games.property.solver.rollouts import BATCH, play_out, score
 from parlour.games.property.solver.tactics import ALWAYS, Aim, goal_for
-from parlour.games.property.solver.turns import act, draw, roll, scramble
+from parlour.games.property.solver.turns import act, draw, roll
+from parlour.kernels.bits import scramble
 from parlour.kernels.compiler import helper, kernel
+from parlour.kernels.structs import Floats, Longs
 
 Learner = Callable[[Floats, Floats], Floats]
 """From the features and gains of some decisions to the weights for making them."""
@@ -56,7 +56,7 @@ _RIDGE = 0.05
 class Votes(NamedTuple):
     """Decisions whose two ways ended differently."""
 
-    rows: Ints
+    rows: Longs
     """The row of a policy that each decision is made by, counted through both kinds."""
     features: Floats
     gains: Floats

@@ -5,7 +5,7 @@ its layout in memory.
 """
 
 import functools
-from typing import Annotated, Any, cast, get_type_hints
+from typing import Annotated, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +14,8 @@ from parlour.games.property.board import FRESH_BOARD, PROPERTIES, SIZE, Deed
 from parlour.games.property.rules import is_prime
 from parlour.games.property.settings import MAX_FACES, Rules
 from parlour.games.property.state import Position
+from parlour.kernels.structs import Floats, Longs, layout_of
 
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
 Plays = NDArray[Any]
 """An array of Play records."""
 
@@ -35,12 +34,12 @@ POLICY_SHAPE = (2, SIZE, FEATURES)
 class World:
     """The rules, and the policy that each seat plays by."""
 
-    price: Annotated[Ints, SIZE]
-    rent: Annotated[Ints, 2, SIZE]
+    price: Annotated[Longs, SIZE]
+    rent: Annotated[Longs, 2, SIZE]
     """Plain and renovated. The Electric Company's is for each pip."""
-    usual_rent: Annotated[Ints, 2, SIZE]
+    usual_rent: Annotated[Longs, 2, SIZE]
     """The same, but the Electric Company's is for an average roll."""
-    prime: Annotated[Ints, MAX_FACES + 1]
+    prime: Annotated[Longs, MAX_FACES + 1]
     die_faces: int
     landing_bonus: int
     passing_bonus: int
@@ -62,14 +61,14 @@ class World:
 class Play:
     """A game, and a tally of what has happened in it."""
 
-    cash: Annotated[Ints, 2]
-    square: Annotated[Ints, 2]
-    jailed: Annotated[Ints, 2]
-    owner: Annotated[Ints, SIZE]
-    renovated: Annotated[Ints, SIZE]
-    estate: Annotated[Ints, 2]
+    cash: Annotated[Longs, 2]
+    square: Annotated[Longs, 2]
+    jailed: Annotated[Longs, 2]
+    owner: Annotated[Longs, SIZE]
+    renovated: Annotated[Longs, SIZE]
+    estate: Annotated[Longs, 2]
     """The sale values of each seat's properties, added up."""
-    income: Annotated[Ints, 2]
+    income: Annotated[Longs, 2]
     """Their usual rents, added up."""
     mover: int
     phase: int
@@ -80,22 +79,13 @@ class Play:
     winner: int
     bankrupt: int
     dice: np.uint64
-    landings: Annotated[Ints, SIZE]
-    purchases: Annotated[Ints, SIZE]
-    earnings: Annotated[Ints, 2, SIZE]
+    landings: Annotated[Longs, SIZE]
+    purchases: Annotated[Longs, SIZE]
+    earnings: Annotated[Longs, 2, SIZE]
     """The rent that each seat has been paid for each square."""
 
 
-def _layout(kind: type) -> np.dtype[np.void]:
-    fields = []
-    for name, hint in get_type_hints(kind, include_extras=True).items():
-        shape = getattr(hint, "__metadata__", ())
-        element = {Ints: np.int64, Floats: np.float64}[hint.__origin__] if shape else hint
-        fields.append((name, element, shape))
-    return np.dtype((np.record, fields))
-
-
-WORLD, PLAY = _layout(World), _layout(Play)
+WORLD, PLAY = (np.dtype((np.record, layout_of(kind))) for kind in (World, Play))
 
 
 def _record(layout: np.dtype[np.void], **values: Any) -> object:

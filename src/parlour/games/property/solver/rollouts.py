@@ -4,9 +4,11 @@ import numpy as np
 
 from parlour.core.margins import margin95
 from parlour.games.property.solver.policy import decide
-from parlour.games.property.solver.records import OVER, PLAY, ROLL, Floats, Play, Plays, World
-from parlour.games.property.solver.turns import act, roll, scramble
+from parlour.games.property.solver.records import OVER, PLAY, ROLL, Play, Plays, World
+from parlour.games.property.solver.turns import act, roll
+from parlour.kernels.bits import scramble
 from parlour.kernels.compiler import helper, kernel
+from parlour.kernels.structs import Floats
 
 BATCH = 2_000
 """How many games to play in one call, so that they stay in the processor's cache."""

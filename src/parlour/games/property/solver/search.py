@@ -12,7 +12,7 @@ from parlour.core.randomness import derive
 from parlour.games.property.rules import choices
 from parlour.games.property.settings import Rules
 from parlour.games.property.solver.appraisal import Appraisal, Prospect
-from parlour.games.property.solver.records import PASS, Floats, play_of
+from parlour.games.property.solver.records import PASS, play_of
 from parlour.games.property.solver.rollouts import (
     BATCH,
     BY_POLICY,
@@ -23,6 +23,7 @@ from parlour.games.property.solver.rollouts import (
 )
 from parlour.games.property.solver.tactics import Tactics, tactics_for
 from parlour.games.property.state import Position
+from parlour.kernels.structs import Floats
 
 QUICK_TURNS = 20_000
 THOROUGH_TURNS = 450_000

@@ -18,7 +18,6 @@ from parlour.games.property.solver.policy import CONSTANT
 from parlour.games.property.solver.records import (
     OVER,
     POLICY_SHAPE,
-    Floats,
     Plays,
     World,
     opening,
@@ -26,6 +25,7 @@ from parlour.games.property.solver.records import (
     world_of,
 )
 from parlour.games.property.solver.rollouts import leads, roll_out, score
+from parlour.kernels.structs import Floats
 
 POLICIES_FILE = "policies.json"
 SHORTEST_HORIZON = 20

@@ -19,27 +19,17 @@ from parlour.games.property.solver.records import (
     Play,
     World,
 )
+from parlour.kernels.bits import GOLDEN_STEP, scramble
 from parlour.kernels.compiler import helper
 
-# The generator is SplitMix64.
-_STEP = np.uint64(0x9E3779B97F4A7C15)
-_STIRS = (np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB))
-_SHIFTS = (np.uint64(30), np.uint64(27))
 _DRAW_BITS = 40
 _SPARE_BITS = np.uint64(64 - _DRAW_BITS)
 
 
 @helper
-def scramble(bits: np.uint64) -> np.uint64:
-    """Bits whose upper part looks random, even for a run of consecutive inputs."""
-    bits = (bits ^ (bits >> _SHIFTS[0])) * _STIRS[0]
-    return (bits ^ (bits >> _SHIFTS[1])) * _STIRS[1]
-
-
-@helper
 def draw(play: Play, low: int, high: int) -> int:
     """The next number from `low` to `high`."""
-    play.dice += _STEP
+    play.dice += GOLDEN_STEP
     fraction = int(np.int64(scramble(play.dice) >> _SPARE_BITS))
     return low + (fraction * (high - low + 1) >> _DRAW_BITS)
 

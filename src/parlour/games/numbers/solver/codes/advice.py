@@ -29,10 +29,10 @@ from parlour.games.numbers.solver.codes.planner import (
     plainly,
 )
 from parlour.games.numbers.solver.codes.search import LATE, UNLIMITED, keyed
-from parlour.games.numbers.solver.codes.sifting import Rows, all_codes, remaining, sample, survey
+from parlour.games.numbers.solver.codes.sifting import Rows, all_codes, remaining, sample
 from parlour.games.numbers.solver.codes.symmetry import rename, restore, standard_form
 from parlour.games.numbers.solver.memo import Ints
-from parlour.games.numbers.spaces import Codes, History, Reply
+from parlour.games.numbers.spaces import History, Reply
 
 
 class LiveEffort(NamedTuple):
@@ -77,15 +77,6 @@ class _Judgement(NamedTuple):
         return 1 + later / sum(self.parts.values())
 
 
-def warm(space: CodeSpace) -> None:
-    """Run every kernel on a toy space, then list this one and find its opening."""
-    toy = Codes(3, 4, repeats=True)
-    survey(toy, (("001", (1, 0)),))
-    appraise(toy, (), "001")
-    _look_ahead(toy, remaining(toy, ()))
-    advise(space, (), "average")
-
-
 @functools.lru_cache(maxsize=2048)
 def advise(space: CodeSpace, history: History, goal: Goal) -> Advice:
     """The best guess found. A game that opened as its table does, but for names, follows it."""
@@ -96,7 +87,7 @@ def advise(space: CodeSpace, history: History, goal: Goal) -> Advice:
         advice = advise(space, renamed, goal)
         return dataclasses.replace(advice, move=restore(frame, advice.move))
     plan = _plan(space, rows, len(history), goal)
-    move = plan.move if plan else _look_ahead(space, rows)
+    move = plan.move if plan else look_ahead(space, rows)
     if not history:
         move = plainly(space, move)
     probe = any(space.reply(guess, move) != reply for guess, reply in history)
@@ -190,7 +181,7 @@ def _shortened(
         plan = shorter
 
 
-def _look_ahead(space: CodeSpace, rows: Rows) -> str:
+def look_ahead(space: CodeSpace, rows: Rows) -> str:
     """Climb on a small sample, then on larger ones from the guesses that did best."""
     shape, best = shape_of(space), sample(space, rows, SAMPLES[0][0])
     discount = 0.0 if shape.repeats else DIGITS_DISCOUNT

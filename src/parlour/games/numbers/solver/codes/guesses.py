@@ -15,7 +15,8 @@ from parlour.games.numbers.solver.codes.packing import (
     tally_of,
 )
 from parlour.games.numbers.solver.codes.symmetry import twins_of
-from parlour.games.numbers.solver.memo import UNBOUNDED, Ints, mix, popcount
+from parlour.games.numbers.solver.memo import UNBOUNDED, Ints
+from parlour.kernels.bits import mix, popcount
 from parlour.kernels.compiler import helper, kernel
 
 GUESS, WEIGHT, PATTERN = range(3)

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parlour.games.numbers.solver.memo import Ints, popcount
+from parlour.games.numbers.solver.memo import Ints
 from parlour.games.numbers.spaces import Codes, Matches, Reply
+from parlour.kernels.bits import popcount
 from parlour.kernels.compiler import helper, kernel
 
 CodeSpace = Codes | Matches

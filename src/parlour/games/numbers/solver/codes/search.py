@@ -23,7 +23,8 @@ from parlour.games.numbers.solver.codes.guesses import (
 )
 from parlour.games.numbers.solver.codes.packing import Packing, list_codes
 from parlour.games.numbers.solver.codes.symmetry import standard_form, twins_of
-from parlour.games.numbers.solver.memo import UNBOUNDED, Ints, Memo, ascending, mix, row_of, spent
+from parlour.games.numbers.solver.memo import UNBOUNDED, Ints, Memo, ascending, row_of, spent
+from parlour.kernels.bits import mix
 from parlour.kernels.compiler import helper, kernel
 
 LOWER, TOTAL, MOVE, DEPTH, LEVELS = range(1, 6)

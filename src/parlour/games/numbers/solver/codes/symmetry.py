@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from parlour.games.numbers.solver.codes.packing import FIELD, Packing, digit_at, tally_of
-from parlour.games.numbers.solver.memo import Ints, ascending, mix
+from parlour.games.numbers.solver.memo import Ints, ascending
+from parlour.kernels.bits import mix
 from parlour.kernels.compiler import helper, kernel
 
 _COLOUR = (1 << 40) - 1

@@ -14,13 +14,6 @@ WORK = 32_000_000
 POSITIONS = 24_000
 
 
-def warm(space: Numbers) -> None:
-    """Compile the search and read this space's table."""
-    _searched(space, ((space.low, space.low + 1),), 2, WORK)
-    if book := book_for(space):
-        shipped(book)
-
-
 def advise(space: Numbers, history: History, tries: int) -> Advice:
     """The guess that finds the most secrets within the tries left."""
     runs = remaining(space, history)

@@ -14,8 +14,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games.numbers.solver.memo import Ints, Memo, ascending, mix, popcount, row_of, spent
+from parlour.games.numbers.solver.memo import Ints, Memo, ascending, row_of, spent
 from parlour.games.numbers.spaces import CORRECT
+from parlour.kernels.bits import mix, popcount
 from parlour.kernels.compiler import helper, kernel
 
 FOUND, UPPER, MOVE, WIDTH, NEEDED = range(1, 6)

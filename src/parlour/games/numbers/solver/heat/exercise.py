@@ -1,0 +1,8 @@
+"""A call of every kernel, on a toy range, which compiles it or loads it."""
+
+from parlour.games.numbers.solver.heat.advice import advise
+from parlour.games.numbers.spaces import Numbers
+
+
+def run() -> None:
+    advise(Numbers(1, 2, even=True), (), 2)

@@ -1,0 +1,32 @@
+"""The program that fills the cache for one package: `python -m parlour.kernels.build PACKAGE`.
+
+Every package of kernels has a module `exercise`, whose `run` calls each one that a game needs.
+"""
+
+import gc
+import importlib
+import os
+import sys
+import threading
+
+from parlour.kernels import background, cache
+
+_ALLOCATIONS_PER_COLLECTION = 500_000
+"""The compiler makes millions of objects that last, and collecting would go over them often."""
+
+
+def _end_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+def main(package: str) -> None:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    importlib.import_module(f"{package}.exercise").run()
+    cache.mark_ready(package, background.compiled_here[package] <= cache.kept(package))
+    os._exit(0)  # Tearing the compiler down would take a second more.
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,136 @@
+"""How a kernel sees a `Struct`: as a bare pointer, with fields at fixed offsets.
+
+This is the only module that makes addresses, and it does so through Numba's private interfaces.
+A wrong index corrupts memory in silence, unless PARLOUR_CHECK_BOUNDS is set.
+"""
+
+import operator
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import extending, from_dtype, types
+from numba.core.typing import templates
+
+from parlour.kernels.cache import CHECK_BOUNDS
+
+
+class StructPointer(types.Type):  # type: ignore[misc]
+    """Numba's type for a pointer to a struct. `parts` has those of the structs within it."""
+
+    def __init__(self, name: str, layout: np.dtype[Any], parts: dict[str, Any]) -> None:
+        self.fields, self.parts = dict(layout.fields or {}), parts
+        super().__init__(name)
+
+    def field(self, name: str) -> Any:
+        layout = self.fields[name][0]
+        if layout.shape:
+            return _ArrayPointer(from_dtype(layout.base), layout.shape)
+        return self.parts[name] if name in self.parts else from_dtype(layout)
+
+    def address(self, builder: Any, struct: Any, name: str) -> Any:
+        return builder.gep(struct, [ir.IntType(64)(self.fields[name][1])], inbounds=True)
+
+
+class _ArrayPointer(types.Type):  # type: ignore[misc]
+    """Numba's type for a pointer to an array. Whole numbers of any size are read as int64.
+
+    Unless bounds are checked, arrays of any length are one type, and share compiled helpers.
+    """
+
+    def __init__(self, element: Any, shape: tuple[int, ...]) -> None:
+        self.element, self.row = element, shape[1:]
+        self.checked = shape if CHECK_BOUNDS else ()
+        self.item = types.int64 if isinstance(element, types.Integer) else element
+        super().__init__(f"array({element}, {self.checked or self.row})")
+
+
+def _pointer_to(context: Any, builder: Any, address: Any, kind: Any) -> Any:
+    return builder.bitcast(address, context.get_value_type(kind).as_pointer())
+
+
+def _item_pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array, (address, index) = signature.args[0], arguments[:2]
+    indexes = [builder.extract_value(index, axis) for axis in range(2)] if array.row else [index]
+    for place, length in zip(indexes, array.checked, strict=False):
+        with builder.if_then(builder.icmp_unsigned(">=", place, place.type(length)), likely=False):
+            fault = f"an index is outside an {array}"
+            context.call_conv.return_user_exc(builder, IndexError, (fault,))
+    if array.row:
+        row, column = indexes
+        index = builder.add(builder.mul(row, row.type(array.row[0])), column)
+    start = _pointer_to(context, builder, address, array.element)
+    return builder.gep(start, [index], inbounds=True)
+
+
+def _index_type(array: _ArrayPointer) -> Any:
+    return types.UniTuple(types.int64, 2) if array.row else types.int64
+
+
+def _unbox(_kind: Any, struct: Any, boxing: Any) -> Any:
+    address = boxing.pyapi.object_getattr_string(struct, "_address")
+    pointer = boxing.pyapi.long_as_voidptr(address)
+    boxing.pyapi.decref(address)
+    return extending.NativeValue(pointer)
+
+
+class _FieldTyping(templates.AttributeTemplate):  # type: ignore[misc]
+    key = StructPointer
+
+    def generic_resolve(self, struct: StructPointer, name: str) -> Any:
+        return struct.field(name)
+
+
+def _get_field(context: Any, builder: Any, kind: StructPointer, struct: Any, name: str) -> Any:
+    field, address = kind.field(name), kind.address(builder, struct, name)
+    if isinstance(field, types.Number):
+        return builder.load(_pointer_to(context, builder, address, field))
+    return address
+
+
+def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
+    (kind, given), (struct, value) = signature.args, arguments
+    field, address = kind.field(name), kind.address(builder, struct, name)
+    value = context.cast(builder, value, given, field)
+    builder.store(value, _pointer_to(context, builder, address, field))
+
+
+def _type_get_item(_context: Any) -> Any:
+    def typer(array: Any, _index: Any) -> Any:
+        return array.item(array, _index_type(array)) if isinstance(array, _ArrayPointer) else None
+
+    return typer
+
+
+def _get_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array = signature.args[0]
+    value = builder.load(_item_pointer(context, builder, signature, arguments))
+    return context.cast(builder, value, array.element, array.item)
+
+
+def _type_set_item(_context: Any) -> Any:
+    def typer(array: Any, _index: Any, value: Any) -> Any:
+        if isinstance(array, _ArrayPointer):
+            return types.none(array, _index_type(array), types.unliteral(value))
+        return None
+
+    return typer
+
+
+def _set_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array, _, given = signature.args
+    value = context.cast(builder, arguments[2], given, array.element)
+    builder.store(value, _item_pointer(context, builder, signature, arguments))
+    return context.get_dummy_value()
+
+
+extending.register_model(StructPointer)(extending.models.OpaqueModel)
+extending.register_model(_ArrayPointer)(extending.models.OpaqueModel)
+extending.unbox(StructPointer)(_unbox)
+templates.infer_getattr(_FieldTyping)
+extending.lower_getattr_generic(StructPointer)(_get_field)
+extending.lower_setattr_generic(StructPointer)(_set_field)
+extending.type_callable(operator.getitem)(_type_get_item)
+extending.type_callable(operator.setitem)(_type_set_item)
+extending.lower_builtin(operator.getitem, _ArrayPointer, types.Any)(_get_item)
+extending.lower_builtin(operator.setitem, _ArrayPointer, types.Any, types.Any)(_set_item)

@@ -1,0 +1,83 @@
+"""Working memory for kernels, declared as classes and laid out as in C.
+
+A class annotates its fields: a number's type, another such class, or
+`Annotated[array type, *shape]`.
+"""
+
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parlour.kernels.pointers import StructPointer
+
+Bytes = NDArray[np.int8]
+Shorts = NDArray[np.int16]
+Ints = NDArray[np.int32]
+Longs = NDArray[np.int64]
+Singles = NDArray[np.float32]
+Floats = NDArray[np.float64]
+
+_ELEMENTS: dict[object, type] = {
+    Bytes: np.int8,
+    Shorts: np.int16,
+    Ints: np.int32,
+    Longs: np.int64,
+    Singles: np.float32,
+    Floats: np.float64,
+    int: np.int64,
+    float: np.float64,
+    np.uint64: np.uint64,
+}
+
+
+@cache
+def layout_of(hint: Any) -> np.dtype[Any]:
+    """The memory that a class, or one of its fields, takes."""
+    if get_origin(hint) is Annotated:
+        array, *shape = get_args(hint)
+        return np.dtype((_ELEMENTS[array], tuple(shape)))
+    if hint in _ELEMENTS:
+        return np.dtype(_ELEMENTS[hint])
+    return np.dtype([(name, layout_of(field)) for name, field in _hints(hint).items()], align=True)
+
+
+class Struct:
+    """A block of zeroed memory, which reaches a kernel as one pointer.
+
+    Python sees NumPy arrays, and may read numbers but not set them. A kernel can only index its
+    arrays, so nothing is unpacked or reference-counted in a call. Pages that are never touched
+    cost nothing.
+    """
+
+    def __init__(self, memory: NDArray[np.void] | None = None) -> None:
+        kind: type = type(self)
+        self._memory = np.zeros((), layout_of(kind)) if memory is None else memory
+        self._address = self._memory.ctypes.data
+        self._numba_type_ = _pointer_to(kind)
+        for name, hint in _hints(kind).items():
+            if get_origin(hint) is Annotated:
+                setattr(self, name, self._memory[name])
+            elif issubclass(hint, Struct):
+                setattr(self, name, hint(self._memory[name]))
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name not in _hints(type(self)):
+                raise AttributeError(name)
+            return self._memory[name].item()
+
+
+@cache
+def _hints(kind: type) -> dict[str, Any]:
+    return get_type_hints(kind, include_extras=True)
+
+
+@cache
+def _pointer_to(kind: type) -> StructPointer:
+    parts = {
+        name: _pointer_to(hint) for name, hint in _hints(kind).items() if layout_of(hint).names
+    }
+    return StructPointer(f"{kind.__module__}.{kind.__name__}", layout_of(kind), parts)

@@ -1,0 +1,122 @@
+"""The cache and the background compiler, on a toy package of kernels."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+TOY = {
+    "__init__.py": "",
+    "constants.py": "STEP = 1\n",
+    "solver/__init__.py": "",
+    "solver/part.py": """
+from parlour.kernels.compiler import helper
+from toy.constants import STEP
+
+@helper
+def part(number):
+    return number + STEP
+""",
+    "solver/whole.py": """
+from typing import Annotated
+from parlour.kernels.compiler import kernel
+from parlour.kernels.structs import Longs, Struct
+from toy.solver.part import part
+
+class Memory(Struct):
+    cells: Annotated[Longs, 2, 3]
+    beyond: Annotated[Longs, 9]
+
+@kernel
+def whole(number):
+    return 10 * part(number)
+
+@kernel
+def poke(memory, row, column):
+    memory.cells[row, column] = 7
+""",
+    "solver/exercise.py": "from toy.solver.whole import whole\ndef run():\n    whole(1)\n",
+}
+CALL = """
+from parlour.kernels import background
+from toy.solver.whole import whole
+print(whole(1), "compiled" if background.compiled_here else "loaded")
+"""
+IN_BACKGROUND = "from parlour.kernels import background\nbackground.begin(['toy.solver'])\n"
+
+
+@pytest.fixture
+def run(tmp_path):
+    for name, source in TOY.items():
+        (path := tmp_path / "toy" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(source)
+
+    def run(script=CALL, **environment):
+        paths = os.pathsep.join([str(tmp_path), *sys.path])
+        usual = {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "PYTHONPATH": paths}
+        command = [sys.executable, "-B", "-c", script]
+        return subprocess.check_output(
+            command, env=os.environ | usual | environment, text=True
+        ).split()
+
+    return run
+
+
+def test_a_kernel_is_kept_until_a_constant_that_it_imports_changes(run, tmp_path):
+    assert [run(), run()] == [["20", "compiled"], ["20", "loaded"]]
+    (tmp_path / "toy" / "constants.py").write_text("STEP = 5\n")
+    assert run() == ["60", "compiled"]
+
+
+def test_a_damaged_cache_mends_itself(run, tmp_path):
+    run()
+    for damage in (lambda data: b"", lambda data: data[:999], lambda data: data[:-9] + bytes(9)):
+        files = list((tmp_path / "cache").rglob("*.nbc"))
+        assert len(files) == 2
+        for file in files:
+            file.write_bytes(damage(file.read_bytes()))
+        assert run() == ["20", "compiled"]
+    assert run() == ["20", "loaded"]
+
+
+def test_having_no_folder_to_write_to_is_no_error(run, tmp_path):
+    (tmp_path / "cache").touch()
+    assert run(IN_BACKGROUND + CALL) == ["20", "compiled"]
+
+
+def test_another_process_compiles_and_a_caller_waits_for_it(run):
+    ready = "background.wait('toy.solver')\nprint(background.cache.is_ready('toy.solver'))"
+    assert run(IN_BACKGROUND + CALL + ready) == ["20", "loaded", "True"]
+
+
+def test_what_was_finished_before_quitting_is_kept(run, tmp_path):
+    run()
+    (whole,) = (tmp_path / "cache").rglob("whole.whole-*")
+    whole.unlink()
+    assert run(CALL + "print(*background.compiled_here['toy.solver'])")[2:] == ["whole.whole"]
+
+
+def test_light_work_is_interpreted_and_does_not_wait(run):
+    script = """
+from parlour.kernels.compiler import interpreting
+from toy.solver.whole import whole
+with interpreting():
+    print(whole(1), len(whole.signatures))
+"""
+    assert run(script) == ["20", "0"]
+    run()
+    assert run(script) == ["20", "1"]
+
+
+def test_the_switch_catches_a_wrong_index(run):
+    script = """
+from toy.solver.whole import Memory, poke
+for place in (1, 2), (2, 0), (0, 3), (1, -1):
+    try:
+        print(poke(Memory(), *place))
+    except IndexError:
+        print("caught")
+"""
+    assert run(script, PARLOUR_CHECK_BOUNDS="1") == ["None", "caught", "caught", "caught"]
+    assert run(script, PARLOUR_CHECK_BOUNDS="0") == ["None"] * 4
