@@ -88,8 +88,24 @@ async def test_a_form_reads_a_file_and_warns_of_its_rules(launch, tmp_path):
         await user.press("<enter>")
         await user.see("777")
         game = catalog.get("property")
-        if game.simulates:
-            await user.see(game.simulator().caution(user.page.draft.settings)[:40])
+        caution = game.simulator().caution(game.configure({"starting_balance": 777}))
+        assert caution
+        await user.see(caution[:40])
+
+
+async def test_a_file_replaces_earlier_choices_and_a_level_replaces_the_file(launch, tmp_path):
+    path = tmp_path / "board.mbf"
+    path.write_bytes(bytes([5, 4, 0, 1, 0, 0]))
+    async with launch(form="mines") as user:
+        await user.pilot.resize_terminal(100, 40)
+        await user.click("No guess")
+        await user.click("Load board file")
+        await user.enter(str(path))
+        await user.see("anything, even a mine")
+        assert "cannot be no-guess" not in user.text
+        await user.click("expert")
+        await user.press("s")
+        assert user.session.match.variant == "expert"
 
 
 async def test_history_opens_reviews_and_deletes(launch, store):

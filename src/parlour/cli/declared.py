@@ -39,8 +39,7 @@ class Flags(NamedTuple):
 def game_flags(game: AnyGame) -> Flags:
     """Every setting of a game that a person may choose, its presets and its files."""
     preset = (game.preset_option,) if game.preset_option else ()
-    shown = tuple(option for option in game.options if not option.hidden)
-    return Flags((*preset, *shown), game.files)
+    return Flags((*preset, *game.shown_options), game.files)
 
 
 def rule_flags(game: AnyGame) -> Flags:

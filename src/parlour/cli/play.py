@@ -9,7 +9,7 @@ from parlour.cli.interface import open_game, open_menu, open_session
 from parlour.cli.line.terminal import Terminal
 from parlour.cli.waiting import patiently
 from parlour.core.game import AnyGame
-from parlour.core.options import Settings
+from parlour.core.options import MODE, Settings
 from parlour.play import share
 from parlour.play.session import SEED, Session
 from parlour.play.store import Store
@@ -55,7 +55,7 @@ play.callback, play.invoke_without_command, play.no_args_is_help = _play_without
 
 
 def _mode(mode: str | None) -> Settings:
-    return {"mode": mode.lower()} if mode else {}
+    return {MODE: mode.lower()} if mode else {}
 
 
 def _open_puzzle(puzzle: share.SharedPuzzle, choices: Settings) -> None:

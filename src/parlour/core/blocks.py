@@ -3,7 +3,7 @@
 Every string in a block is plain text, never markup. Every `move` is text that the game parses.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Tone = Literal["plain", "good", "bad", "warning", "muted"]
@@ -98,6 +98,24 @@ Odds = tuple[tuple[float | None, ...], ...]
 """Each square's risk from 0 to 1, by rows. None where the square is open."""
 
 
+MouseButton = Literal["primary", "secondary", "middle"]
+"""A click, a tap or Enter; a right-click or a long press; the middle button."""
+
+
+@dataclass(frozen=True)
+class Gesture:
+    """Something to do to a square. The move is the verb, a space and the square's name."""
+
+    verb: str
+    faces: str
+    """The faces of the squares that it applies to."""
+    buttons: tuple[MouseButton, ...] = ("primary",)
+    key: str = ""
+    """A letter that also makes it, on the square under the cursor."""
+    neighbours: str = ""
+    """If it acts on the squares around, and not on this one, the faces of those it acts on."""
+
+
 @dataclass(frozen=True)
 class Grid:
     """A board of squares, one character each.
@@ -105,9 +123,9 @@ class Grid:
     `0` to `8` is open, `.` closed, `F` flagged, `*` a mine, `X` the mine that went off and `!`
     a wrong flag. Any other character is drawn as itself, on an open square.
 
-    A gesture's move is its verb, a space and the square's name: `flag B3`. `primary` is a click
-    on a closed square, `secondary` a right-click and `chord` a click on an open one. An empty
-    verb means that the gesture does nothing now.
+    `gestures` say what can be done to a square now. A button makes the first that applies.
+    A game may give only the verbs: `primary` for a click on a closed square, `secondary` for a
+    right-click and `chord` for a click on an open one. An empty verb does nothing.
     """
 
     rows: tuple[str, ...]
@@ -117,6 +135,21 @@ class Grid:
     marks: tuple[Mark, ...] = ()
     odds: Odds | None = None
     kind: Literal["grid"] = "grid"
+    gestures: tuple[Gesture, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.gestures and (self.primary or self.secondary or self.chord):
+            opened = "".join(sorted(set("".join(self.rows)) - set(".F")))
+            usual = (
+                Gesture(self.primary, "."),
+                Gesture(self.secondary, ".F", ("secondary",), "f"),
+                Gesture(self.chord, opened, ("primary", "middle"), "c"),
+            )
+            object.__setattr__(self, "gestures", tuple(each for each in usual if each.verb))
+
+    def still(self) -> "Grid":
+        """The same board, only to be looked at."""
+        return replace(self, primary="", secondary="", chord="", gestures=())
 
 
 @dataclass(frozen=True)
@@ -138,6 +171,8 @@ class Token:
     balance: int
     status: str = ""
     active: bool = False
+    jumped: bool = False
+    """Whether the last roll, if it moved this token, took it straight here and not round."""
 
 
 @dataclass(frozen=True)
@@ -149,6 +184,8 @@ class Ring:
     die: int | None = None
     rolls: int = 0
     kind: Literal["ring"] = "ring"
+    improvement: str = "improved"
+    """The game's word for a square that is improved."""
 
 
 Block = Text | Facts | Meter | Table | Log | GuessList | Grid | Ring

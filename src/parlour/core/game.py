@@ -17,6 +17,7 @@ from parlour.core.coach import Coach
 from parlour.core.encoding import Encoding
 from parlour.core.errors import BadFile
 from parlour.core.options import (
+    MODE,
     ChoiceOption,
     Option,
     Preset,
@@ -129,6 +130,17 @@ class Game(ABC, Generic[S, V]):
             return None
         blurbs = {preset.name: preset.blurb for preset in self.presets}
         return ChoiceOption(self.preset_name, "A ready-made set of settings.", None, blurbs)
+
+    @property
+    def shown_options(self) -> tuple[Option, ...]:
+        """The options that a person may see and set."""
+        return tuple(option for option in self.options if not option.hidden)
+
+    @property
+    def mode_option(self) -> ChoiceOption | None:
+        """The option that says who plays, if the game has more than one way."""
+        choices = (option for option in self.options if isinstance(option, ChoiceOption))
+        return next((option for option in choices if option.name == MODE), None)
 
     def configure(self, given: Mapping[str, object]) -> Settings:
         """Every option's value: the defaults, then any preset named, then the values given."""

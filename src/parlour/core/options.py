@@ -189,9 +189,17 @@ STRENGTH = ChoiceOption(
 )
 
 
+MODE = "mode"
+"""The name of the option that says who plays. A game gives its modes their meaning, but for two."""
+TEACH = "teach"
+"""The mode in which the coach comments on every move, so that the game counts as assisted."""
+WATCH = "watch"
+"""The mode in which the computer holds every seat. The arena measures players in it."""
+
+
 def mode_option(modes: Mapping[str, str]) -> ChoiceOption:
-    """The option `mode`, whose default is the first of the modes."""
-    return ChoiceOption("mode", "Who plays, and how.", next(iter(modes)), modes, puzzle=False)
+    """The option `mode`, whose default is the first of the modes. Results are kept by mode."""
+    return ChoiceOption(MODE, "Who plays, and how.", next(iter(modes)), modes, puzzle=False)
 
 
 def check_values(options: Iterable[Option], given: Mapping[str, object]) -> dict[str, Any]:

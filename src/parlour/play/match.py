@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from parlour.core.errors import IllegalMove, MalformedMove, ParlourError
 from parlour.core.game import CHANCE, RESIGN, AnyGame, Event, Outcome
-from parlour.core.options import Settings
+from parlour.core.options import MODE, Settings
 from parlour.core.player import Computer, Player
 from parlour.core.randomness import Stream
 from parlour.core.text import quoted, tidy
@@ -58,6 +58,11 @@ class Match:
             return self.game.variant(self.game.puzzle(self.settings, self.state))
         except ParlourError:  # There is no puzzle yet, or it is in the player's head.
             return self.game.variant(self.settings)
+
+    @property
+    def mode(self) -> str:
+        """Empty in a game that has no modes."""
+        return str(self.settings.get(MODE, ""))
 
     @property
     def people(self) -> tuple[int, ...]:

@@ -33,13 +33,13 @@ def kind(game: str, variant: str, mode: str) -> str:
     if game not in catalog.names():
         return f"{game}, {variant}"
     known = catalog.get(game)
-    usual = all(option.default == mode for option in known.options if option.name == "mode")
+    usual = not known.mode_option or known.mode_option.default == mode
     return ", ".join([known.title, variant] if usual else [known.title, variant, mode])
 
 
 def kind_of(session: Session) -> str:
     """The kind of a game in play."""
-    return kind(session.game.id, session.match.variant, session.settings.get("mode", ""))
+    return kind(session.game.id, session.match.variant, session.match.mode)
 
 
 def clock(seconds: float) -> str:

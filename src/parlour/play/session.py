@@ -18,12 +18,13 @@ from parlour.core.errors import (
     StoreError,
 )
 from parlour.core.game import CHANCE, RESIGN, AnyGame, Outcome, Result
-from parlour.core.options import NumberOption, Settings
+from parlour.core.options import STRENGTH, TEACH, NumberOption
 from parlour.core.player import Computer, Player
 from parlour.core.randomness import MAX_SEED, fresh_seed
 from parlour.core.text import quoted, tidy
 from parlour.play import share, warmup
 from parlour.play.autosave import Autosave
+from parlour.play.draft import for_a_fresh_puzzle
 from parlour.play.match import Match, Turn
 from parlour.play.moment import Moment
 from parlour.play.record import Record
@@ -56,6 +57,7 @@ class Session:
         """Who moves for a computer's seat in place of the game's own player, if anyone."""
         self.game = match.game
         self.settings = match.settings
+        self._teaching = match.mode == TEACH
         self.assisted = assisted or self._teaching
         self.revision = autosave.saved.revision if autosave.saved else 0
         self._autosave = autosave
@@ -154,7 +156,7 @@ class Session:
         screen = self.game.present(self._view_of(match), match.milliseconds / 1000)
         blocks = now.annotated(screen.blocks)
         if not match.people:
-            still = tuple(_untouchable(b) if isinstance(b, Grid) else b for b in blocks)
+            still = tuple(b.still() if isinstance(b, Grid) else b for b in blocks)
             return Screen(still, None if match.outcome else _WATCHING)
         return Screen(blocks, screen.prompt if match.turn in self.seats else None)
 
@@ -284,9 +286,8 @@ class Session:
 
     def again(self) -> "Session":
         """A new game with the same settings and a fresh puzzle."""
-        shown = {option.name for option in self.game.options if not option.hidden}
-        settings: Settings = {name: self.settings[name] for name in shown}
-        return Session.new(self.game, settings, store=self._autosave.store)
+        given = for_a_fresh_puzzle(self.game, self.settings)
+        return Session.new(self.game, given, store=self._autosave.store)
 
     def refresh(self) -> None:
         """Catch up with any moves that another process has saved."""
@@ -299,10 +300,6 @@ class Session:
                 self._changed_at = time.monotonic()
 
     # Inner workings
-
-    @property
-    def _teaching(self) -> bool:
-        return self.settings.get("mode") == "teach"
 
     def _milliseconds(self) -> int:
         return round(self.seconds * 1000)
@@ -353,7 +350,7 @@ class Session:
                 self._commit(after)
 
     def _ask(self, match: Match) -> str:
-        own = Computer(self.game.coach(), self.settings.get("strength", "best"))
+        own = Computer(self.game.coach(), self.settings.get(STRENGTH.name, "best"))
         return match.ask(self.players.get(match.seat_to_move(), own))
 
     def _announce(self, now: Moment) -> None:
@@ -377,10 +374,6 @@ class Session:
     def _view_to_advise(self, now: Moment) -> Any:
         self._check_turn(now.match)
         return now.match.view(now.match.seat_to_move())
-
-
-def _untouchable(grid: Grid) -> Grid:
-    return replace(grid, primary="", secondary="", chord="")
 
 
 def start(game: str, *, seed: int | None = None, **options: object) -> Session:

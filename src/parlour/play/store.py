@@ -59,7 +59,7 @@ class Store:
             "started": started,
             "assisted": assisted,
             "revision": revision,
-            "mode": match.settings.get("mode", ""),
+            "mode": match.mode,
             "watched": not match.people,
             **_progress(match),
         }

@@ -174,7 +174,7 @@ def _ring(ring: Ring) -> list[str]:
     rows += [
         [
             paint(str(number), "dim"),
-            paint(square.name + (" (renovated)" if square.improved else "")),
+            paint(square.name + (f" ({ring.improvement})" if square.improved else "")),
             paint(square.detail),
             "" if square.owner is None else players[square.owner][0],
             ", ".join(name for name, token in players if token.square == number),

@@ -12,6 +12,7 @@ from parlour.core.game import AnyGame
 from parlour.core.options import ChoiceOption, FlagOption, Option, Question, Settings, TextOption
 from parlour.core.squares import row_name
 from parlour.core.text import quoted, tidy
+from parlour.play.draft import Draft, preset_of
 
 
 def ask_questions(terminal: Terminal, game: AnyGame, given: Settings) -> Settings:
@@ -52,7 +53,7 @@ def new_game_screen(
     while True:
         screen.show()
         if terminal.ask("Enter to start", screen.obey, screen.explanation):
-            return screen.given
+            return screen.draft.given
 
 
 def _choices(choices: Mapping[str, str]) -> Table:
@@ -74,18 +75,18 @@ class _NewGame:
     def __init__(self, terminal: Terminal, game: AnyGame, given: Settings, full: bool) -> None:
         self.terminal = terminal
         self.game = game
-        self.given = given
+        self.draft = Draft(game, given)
         self._full = full
-        shown = (option for option in game.options if not option.hidden)
-        self._options = dict(zip(_letters(), sorted(shown, key=lambda o: o.puzzle), strict=False))
+        personal_first = sorted(game.shown_options, key=lambda option: option.puzzle)
+        self._options = dict(zip(_letters(), personal_first, strict=False))
 
     def show(self) -> None:
         game, terminal = self.game, self.terminal
-        settings = game.configure(self.given)
+        settings = self.draft.settings()
         terminal.heading(f"{game.title}: new game")
         terminal.say()
         if game.presets:
-            terminal.draw([Table("", (), tuple(self._presets(game.variant(settings))))])
+            terminal.draw([Table("", (), tuple(self._presets(preset_of(game, settings))))])
         rows = [
             (letter, option.label, option.show(settings[option.name]))
             for letter, option in self._options.items()
@@ -95,17 +96,16 @@ class _NewGame:
         rows += [("s", more, ""), ("r", "Reset to defaults", ""), ("m", "Manual", "")]
         terminal.draw([Table("", (), tuple(rows))])
         # A preset's own words say what it is like, and need no simulator to be loaded.
-        edited = any(option.puzzle and option.name in self.given for option in game.options)
+        edited = any(option.puzzle and option.name in self.draft.given for option in game.options)
         caution = (
             edited and game.simulates and patiently(lambda: game.simulator().caution(settings))
         )
         if caution:
             terminal.say(caution, "warning")
 
-    def _presets(self, variant: str) -> Iterator[tuple[str, ...]]:
+    def _presets(self, chosen: str | None) -> Iterator[tuple[str, ...]]:
         for number, preset in enumerate(self.game.presets, 1):
-            chosen = variant == self.game.variant(self.game.configure(preset.values))
-            yield str(number), preset.name + (" (chosen)" if chosen else ""), preset.blurb
+            yield str(number), preset.name + " (chosen)" * (preset.name == chosen), preset.blurb
 
     def obey(self, typed: str) -> bool:
         """Carry out one choice. True means start."""
@@ -117,13 +117,11 @@ class _NewGame:
         if word in ("s", "settings"):
             self._full = not self._full
         elif word in ("r", "reset"):
-            self.given = {}
+            self.draft = Draft(game)
         elif word in ("m", "manual", "rules"):
             self.terminal.manual(game)
         elif word in presets or word in presets.values():
-            kept = {o.name for o in game.options if not o.puzzle} & self.given.keys()
-            self.given = {name: self.given[name] for name in kept}
-            self.given[game.preset_name] = presets.get(word, word)
+            self._take(self.draft.choose(game.preset_name, presets.get(word, word)))
         elif option := self._options.get(word) or by_name.get(word.replace("_", " ")):
             self._edit(option)
         else:
@@ -133,7 +131,7 @@ class _NewGame:
         return False
 
     def _edit(self, option: Option) -> None:
-        current = option.show(self.game.configure(self.given)[option.name])
+        current = option.show(self.draft.settings()[option.name])
         values = "on or off" if isinstance(option, FlagOption) else option.expects
         off = ", or none" if option.default is None and not isinstance(option, TextOption) else ""
         explanation = f"{option.help} It must be {values}{off}."
@@ -153,6 +151,12 @@ class _NewGame:
         changes = (
             zip(ends, (low, high), strict=True) if to and len(ends) == 2 else [(option, typed)]
         )
-        changed = {**self.given, **{end.name: end.parse(text) for end, text in changes}}
-        self.game.configure(changed)
-        self.given = changed
+        draft = self.draft
+        for end, text in changes:
+            draft = draft.choose(end.name, end.parse(text))
+        self._take(draft)
+
+    def _take(self, draft: Draft) -> None:
+        """Make a change, unless it leaves no game."""
+        draft.settings()
+        self.draft = draft

@@ -8,7 +8,7 @@ from parlour.core.coach import Coach
 from parlour.core.encoding import Encoding
 from parlour.core.errors import ParlourError
 from parlour.core.game import Event, Export, Game, Outcome, Par, Seat
-from parlour.core.options import Question, Settings, SettingsFile
+from parlour.core.options import MODE, WATCH, Question, Settings, SettingsFile
 from parlour.core.text import plural
 from parlour.games.mines import dealing, moves, rules, screens
 from parlour.games.mines import settings as setup
@@ -64,7 +64,7 @@ class Mines(Game[MinesState, MinesView]):
         return {**board, "no_guess": True, "start": setup.shape_of(board).centre}
 
     def seats(self, settings: Settings) -> tuple[Seat, ...]:
-        return (Seat("Computer", True) if settings["mode"] == "watch" else Seat("You", False),)
+        return (Seat("Computer", True) if settings[MODE] == WATCH else Seat("You", False),)
 
     def start(self, settings: Settings) -> MinesState:
         return rules.start(settings)

@@ -1,17 +1,22 @@
 """What a view looks like, and the words that introduce the game."""
 
-from parlour.core.blocks import Block, Choice, Entry, Facts, Grid, Prompt, Screen, Text
+from parlour.core.blocks import Block, Choice, Entry, Facts, Gesture, Grid, Prompt, Screen, Text
 from parlour.core.game import RESIGN
 from parlour.core.options import Settings
 from parlour.core.text import plural
 from parlour.games.mines import moves
-from parlour.games.mines.board import FLAG, MINE, NUMBERS, needed_clicks
+from parlour.games.mines.board import CLOSED, FLAG, MINE, NUMBERS, needed_clicks
 from parlour.games.mines.settings import board_name
 from parlour.games.mines.view import MinesView
 
 _EXPLODED = "X"
 _WRONG_FLAG = "!"
 _MOVES_LISTED = 1000
+_GESTURES = (
+    Gesture(moves.OPEN, CLOSED),
+    Gesture(moves.TOGGLE, CLOSED + FLAG, ("secondary",), "f"),
+    Gesture(moves.CHORD, NUMBERS, ("primary", "middle"), "c", neighbours=CLOSED),
+)
 
 MANUAL = """\
 Mines are hidden under some squares of the board. Open every other square and you win. Open a \
@@ -73,7 +78,7 @@ def present(view: MinesView, seconds: float) -> Screen:
         ("To open", f"{view.safe_left:,}"),
         ("Board", _label(view)),
     )
-    grid = Grid(view.rows, moves.OPEN, moves.TOGGLE, moves.CHORD)
+    grid = Grid(view.rows, moves.OPEN, moves.TOGGLE, moves.CHORD, gestures=_GESTURES)
     return Screen((Facts(facts), grid), Prompt("Your move", entry=Entry("B3, or f B3 to flag")))
 
 

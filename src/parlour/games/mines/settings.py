@@ -7,6 +7,8 @@ from typing import Any
 from parlour.core.errors import BadOption, MalformedMove
 from parlour.core.options import (
     STRENGTH,
+    TEACH,
+    WATCH,
     ChoiceOption,
     FlagOption,
     NumberOption,
@@ -47,8 +49,8 @@ OPTIONS = (
     mode_option(
         {
             "guess": "you clear the board",
-            "teach": "you clear it, and the coach comments",
-            "watch": "the computer clears it, and explains",
+            TEACH: "you clear it, and the coach comments",
+            WATCH: "the computer clears it, and explains",
         }
     ),
     STRENGTH,

@@ -8,7 +8,16 @@ from parlour.core.coach import Coach
 from parlour.core.encoding import Encoding
 from parlour.core.errors import BadOption
 from parlour.core.game import Game, Outcome, Result, Seat
-from parlour.core.options import STRENGTH, ChoiceOption, Settings, TextOption, Value, mode_option
+from parlour.core.options import (
+    STRENGTH,
+    TEACH,
+    WATCH,
+    ChoiceOption,
+    Settings,
+    TextOption,
+    Value,
+    mode_option,
+)
 from parlour.core.text import quoted
 from parlour.games.property import rules, screens
 from parlour.games.property.requests import QUERY, request_of
@@ -81,8 +90,8 @@ PLAYERS = ChoiceOption(
 MODE = mode_option(
     {
         "play": "an ordinary game",
-        "teach": "the coach comments on each decision",
-        "watch": "two computers play and explain themselves",
+        TEACH: "the coach comments on each decision",
+        WATCH: "two computers play and explain themselves",
     }
 )
 
@@ -135,7 +144,7 @@ class Property(Game[PropertyState, PropertyView]):
         return {"preset": "cutthroat"}
 
     def seats(self, settings: Settings) -> tuple[Seat, ...]:
-        watching = settings["mode"] == "watch"
+        watching = settings[MODE.name] == WATCH
         computers = [watching or who == "computer" for who in settings["players"].split(",")]
         seats = []
         for number, computer in enumerate(computers, 1):

@@ -92,10 +92,11 @@ def _ring(view: PropertyView) -> Ring:
             player.cash,
             "in jail" if player.jailed else "",
             active=seat == view.position.mover,
+            jumped=player.square == JAIL and view.die == 1,  # On Feelin' Lucky, or from next door.
         )
         for seat, player in enumerate(view.players)
     )
-    return Ring(squares, tokens, view.die, view.rolls)
+    return Ring(squares, tokens, view.die, view.rolls, improvement="renovated")
 
 
 def _detail(rules: Rules, square: Lot) -> str:

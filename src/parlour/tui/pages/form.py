@@ -1,7 +1,7 @@
 """The form for a new game, made from the options, presets and files that the game declares."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -9,11 +9,13 @@ from typing import NamedTuple
 from rich.text import Text
 from textual.widget import Widget
 
+from parlour.core.errors import ParlourError
 from parlour.core.files import read_file
 from parlour.core.game import AnyGame
 from parlour.core.options import (
     ChoiceOption,
     FlagOption,
+    NumberOption,
     Option,
     Preset,
     Settings,
@@ -21,11 +23,11 @@ from parlour.core.options import (
     Value,
 )
 from parlour.play import share
+from parlour.play.draft import Draft, preset_of
 from parlour.play.session import SEED, Session
 from parlour.tui import palette
 from parlour.tui.background import Latest
 from parlour.tui.commands import Action, Command
-from parlour.tui.draft import Draft
 from parlour.tui.pages.dialogs import Ask, Menu
 from parlour.tui.pages.page import BasePage
 from parlour.tui.pages.reading import manual
@@ -46,8 +48,12 @@ class _Item(NamedTuple):
 class FormPage(BasePage):
     def __init__(self, game: AnyGame) -> None:
         super().__init__(f"A new game of {game.title}")
-        self.draft = Draft(game)
         self._game = game
+        self._draft = _first_draft(game)
+        self._settings = self._draft.settings()
+        """What follows from the draft, or while it has a problem, from the last sound one."""
+        self._problem = ""
+        self._seed: int | None = None
         self._rows = Rows()
         self._about = Label("about")
         self._items: list[_Item] = []
@@ -101,9 +107,10 @@ class FormPage(BasePage):
     def _preset_items(self) -> Iterator[_Item]:
         if self._game.presets:
             yield _Item(GAP)
+        chosen = preset_of(self._game, self._settings)
         for preset in self._game.presets:
             text = Text.assemble(
-                (" ● ", palette.KEY) if self.draft.follows(preset) else " ○ ",
+                (" ● ", palette.KEY) if preset.name == chosen else " ○ ",
                 f"{preset.name:{_PRESET_WIDTH}} ",
                 (preset.blurb, palette.MUTED),
             )
@@ -111,14 +118,14 @@ class FormPage(BasePage):
             yield _Item(Row(text, partial(self._choose, preset)), about)
 
     def _option_items(self) -> Iterator[_Item]:
-        for group, options in itertools.groupby(self.draft.options, lambda option: option.group):
+        for group, options in itertools.groupby(self._game.shown_options, lambda o: o.group):
             yield _Item(GAP)
             if group:
                 yield _Item(Row(Text(f" {group}", palette.KEY)))
             yield from map(self._option_item, options)
 
     def _option_item(self, option: Option) -> _Item:
-        value = self.draft.value(option)
+        value = self._value(option)
         shown = "auto" if value is None and option.show(value) == "none" else option.show(value)
         meaning = option.choices.get(shown, "") if isinstance(option, ChoiceOption) else option.help
         text = Text.assemble(
@@ -134,17 +141,17 @@ class FormPage(BasePage):
         for kind in self._game.files:
             yield _action(f"Load {kind.name} file", kind.help, partial(self._ask_file, kind))
         yield _action("Today's puzzle", "The same for everyone, in your mode.", self._start_daily)
-        yield _action("Reset", "Put every setting back.", partial(self._change, self.draft.reset))
+        yield _action("Reset", "Put every setting back.", self._reset)
 
     def _draw_about(self) -> None:
-        if self.draft.problem:
-            self._about.show(Text(self.draft.problem, palette.RED))
+        if self._problem:
+            self._about.show(Text(self._problem, palette.RED))
         else:
             lines = Text(self._item.about), Text(self._caution, palette.ORANGE)
             self._about.show(Text("\n").join(filter(None, lines)))
 
     def _seek_caution(self) -> None:
-        game, settings, sound = self._game, self.draft.settings, not self.draft.problem
+        game, settings, sound = self._game, self._settings, not self._problem
         if game.simulates:
             self._cautions.ask(lambda: game.simulator().caution(settings) if sound else "")
 
@@ -154,23 +161,47 @@ class FormPage(BasePage):
 
     # Changes
 
-    def _change(self, change: Callable[[], None]) -> None:
-        change()
+    def _value(self, option: Option) -> Value:
+        return self._seed if option is SEED else self._settings[option.name]
+
+    def _take(self, draft: Draft) -> None:
+        self._draft = draft
+        try:
+            self._settings, self._problem = draft.settings(), ""
+        except ParlourError as error:
+            self._settings, self._problem = {**self._settings, **draft.given}, str(error)
         self.redraw()
 
+    def _reset(self) -> None:
+        self._seed = None
+        self._take(_first_draft(self._game))
+
     def _set(self, option: Option, value: Value) -> None:
-        self._change(partial(self.draft.set, option, value))
+        if option is SEED:
+            self._seed = value if isinstance(value, int) else None
+            self.redraw()
+        else:
+            self._take(self._draft.choose(option.name, value))
 
     def _choose(self, preset: Preset) -> None:
         self._rows.action_first()
-        self._change(partial(self.draft.choose, preset))
+        self._take(self._draft.choose(self._game.preset_name, preset.name))
 
     def _nudge(self, step: int) -> None:
-        if option := self._item.option:
-            self._change(partial(self.draft.nudge, option, step))
+        """Go to the next value of an option, or the one before."""
+        option = self._item.option
+        value = self._value(option) if option else None
+        if isinstance(option, FlagOption):
+            self._set(option, not value)
+        elif isinstance(option, ChoiceOption):
+            choices = list(option.choices)
+            place = choices.index(str(value)) + step if value in option.choices else 0
+            self._set(option, choices[place % len(choices)])
+        elif isinstance(option, NumberOption) and isinstance(value, int):
+            self._set(option, min(option.high, max(option.low, value + step)))
 
     def _edit(self, option: Option) -> None:
-        value, change = self.draft.value(option), partial(self._set, option)
+        value, change = self._value(option), partial(self._set, option)
         if isinstance(option, FlagOption):
             change(not value)
         elif isinstance(option, ChoiceOption):
@@ -188,20 +219,24 @@ class FormPage(BasePage):
             return kind.read(read_file(_path(path)))
 
         def take(values: Settings) -> None:
-            self._change(partial(self.draft.update, values))
+            self._take(self._draft.load(kind.name, values))
 
         self.app.push_screen(Ask(f"Load {kind.name} file", kind.help, read, take, "Its path"))
 
     def _start(self) -> None:
-        draft, store = self.draft, self.parlour.store
-        self.parlour.play(partial(Session.new, self._game, dict(draft.given), draft.seed, store))
+        self._play(self._draft.given, self._seed)
 
     def _start_daily(self) -> None:
         puzzle = share.daily(self._game)
-        settings = puzzle.played_as(self.draft.personal())
-        self.parlour.play(
-            partial(Session.new, self._game, settings, puzzle.seed, self.parlour.store)
-        )
+        self._play(puzzle.played_as(self._draft.personal), puzzle.seed)
+
+    def _play(self, given: Settings, seed: int | None) -> None:
+        self.parlour.play(partial(Session.new, self._game, given, seed, self.parlour.store))
+
+
+def _first_draft(game: AnyGame) -> Draft:
+    """It names a preset, so that changing one value leaves the preset's others as they are."""
+    return Draft(game, {game.preset_name: game.presets[0].name} if game.presets else {})
 
 
 def _action(name: str, about: str, run: Action) -> _Item:

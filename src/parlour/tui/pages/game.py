@@ -22,7 +22,7 @@ from parlour.tui.playback import Playback
 from parlour.tui.widgets import cells, ring
 from parlour.tui.widgets.basics import Field
 from parlour.tui.widgets.blocks import Annotations
-from parlour.tui.widgets.grid import Gesture, Square, move_for
+from parlour.tui.widgets.grid import Square, mouse_help, move_for
 from parlour.tui.widgets.prompt import Button, PromptPanel
 from parlour.tui.widgets.stage import Notes, Stage, first
 
@@ -31,7 +31,6 @@ _MOST_BUTTONS = 16
 _ANY_MOVE = Entry("Type a move")
 _RESULT_COLOURS = {"win": palette.GREEN, "loss": palette.RED, "draw": palette.GOLD}
 _STEERING = "Move with the arrows or hjkl, or use the mouse."
-_MOUSE = "Click to open or chord. Right-click or Ctrl-click to flag. Shift and an arrow leaps."
 
 
 class GamePage(BasePage):
@@ -80,7 +79,7 @@ class GamePage(BasePage):
     @property
     def _live_grid(self) -> Grid | None:
         grid = self._grid
-        return grid if grid and grid.primary else None
+        return grid if grid and grid.gestures else None
 
     @property
     def _entry(self) -> Entry | None:
@@ -107,9 +106,10 @@ class GamePage(BasePage):
 
     @property
     def legend(self) -> str:
-        if self._grid:
-            return f"{_MOUSE}\n\n{cells.LEGEND}"
-        return ring.LEGEND if first(Ring, self._shown) else self.session.game.typing
+        if grid := self._grid:
+            return f"{mouse_help(grid)}\n\n{cells.LEGEND}"
+        board = first(Ring, self._shown)
+        return ring.legend(board) if board else self.session.game.typing
 
     # Keys
 
@@ -131,8 +131,8 @@ class GamePage(BasePage):
             yield from (command._replace(label="") for command in self.playback.commands())
         else:
             yield from (Command(each.key, each.run, each.label) for each in buttons if each.key)
-            if grid := self._live_grid:
-                yield from self._grid_commands(grid)
+            if self._live_grid:
+                yield from self.stage.board.gesture_commands()
             else:
                 yield Command("enter space", self._enter, "Press the button picked out")
             if self._asking:
@@ -142,17 +142,6 @@ class GamePage(BasePage):
         elif buttons and not self.panel.field.value:
             yield Command("right down", partial(self.panel.choose, 1), "Pick the next button")
             yield Command("left up", partial(self.panel.choose, -1), "Pick the button before")
-
-    def _grid_commands(self, grid: Grid) -> Iterator[Command]:
-        gestures: tuple[tuple[str, Gesture, str], ...] = (
-            ("space enter", "primary", grid.primary.capitalize()),
-            ("f", "secondary", grid.secondary.capitalize()),
-            ("c", "chord", grid.chord.capitalize()),
-        )
-        for keys, gesture, verb in gestures:
-            if verb:
-                act = partial(self.stage.board.act, gesture)
-                yield Command(keys, act, f"{verb} the square under the cursor", verb)
 
     def _help_commands(self) -> Iterator[Command]:
         """While a move can be typed, letters are left to it."""
@@ -228,10 +217,10 @@ class GamePage(BasePage):
         elif not self.panel.cross_off(typed):
             self._play(keyed.get(tidy(typed)) or entry.prefix + typed)
 
-    def _gesture(self, gesture: Gesture, square: Square) -> None:
+    def _gesture(self, pressed: str, square: Square) -> None:
         def move(screen: Screen) -> str:
             grid = first(Grid, screen.blocks)
-            return move_for(grid, gesture, square) if grid else ""
+            return move_for(grid, pressed, square) if grid else ""
 
         self.driver.play(move)
 

@@ -5,7 +5,6 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
 
 from rich.segment import Segment
 from rich.style import Style
@@ -14,30 +13,37 @@ from textual.geometry import Region, Size, Spacing, clamp
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from parlour.core.blocks import Facts, Grid, Role
+from parlour.core.blocks import Facts, Gesture, Grid, MouseButton, Role
 from parlour.core.squares import row_name, square_name
-from parlour.core.text import percent
+from parlour.core.text import listed, percent
 from parlour.tui import palette
 from parlour.tui.commands import Command
 from parlour.tui.widgets import cells
 
 Square = tuple[int, int]
-Gesture = Literal["primary", "secondary", "chord"]
 
-_BUTTONS: dict[int, Gesture] = {1: "primary", 2: "chord", 3: "secondary"}
+_BUTTONS: dict[int, MouseButton] = {1: "primary", 2: "middle", 3: "secondary"}
 _STEPS = (("left", "h", 0, -1), ("down", "j", 1, 0), ("up", "k", -1, 0), ("right", "l", 0, 1))
 _LEAP = 5
 _CROWD = 20
 _NAME, _CURRENT_NAME = Style.parse(palette.MUTED), Style.parse(palette.KEY)
 
 
-def move_for(grid: Grid, gesture: Gesture, square: Square) -> str:
-    """The move that a gesture makes, or nothing. A plain click on an open square chords it."""
+def move_for(grid: Grid, pressed: str, square: Square) -> str:
+    """The move of a button or a key, if it has one. Where none applies, the game will say why."""
     row, column = square
-    if gesture == "primary" and grid.rows[row][column] not in (cells.CLOSED, cells.FLAG):
-        gesture = "chord"
-    verb = {"primary": grid.primary, "secondary": grid.secondary, "chord": grid.chord}[gesture]
-    return verb and f"{verb} {square_name(row, column)}"
+    gestures = [each for each in grid.gestures if pressed in (*each.buttons, each.key)]
+    fitting = [each for each in gestures if grid.rows[row][column] in each.faces] or gestures
+    return f"{fitting[0].verb} {square_name(row, column)}" if fitting else ""
+
+
+def mouse_help(grid: Grid) -> str:
+    """What the mouse does on this board."""
+    sentences = []
+    for button, name in (("primary", "Click"), ("secondary", "Right-click or Ctrl-click")):
+        if verbs := [each.verb for each in grid.gestures if button in each.buttons]:
+            sentences.append(f"{name} to {listed(verbs, 'or')}.")
+    return " ".join([*sentences, "Shift and an arrow leaps."])
 
 
 def natural_size(grid: Grid, cell_width: int) -> Size:
@@ -65,7 +71,7 @@ class GridView(ScrollView, can_focus=False):
         super().__init__()
         self.grid = Grid((cells.CLOSED,))
         self.cursor: Square | None = None
-        self.when_gestured: Callable[[Gesture, Square], None] = lambda gesture, square: None
+        self.when_gestured: Callable[[str, Square], None] = lambda pressed, square: None
         self.when_moved: Callable[[], None] = lambda: None
         self._cell_width = cells.WIDE
         self._roles: dict[Square, Role] = {}
@@ -84,7 +90,7 @@ class GridView(ScrollView, can_focus=False):
         self._roles = {(mark.row, mark.column): mark.role for mark in grid.marks}
         self._usual_risk = _usual_risk(grid)
         self.virtual_size = natural_size(grid, cell_width)
-        if self.cursor or grid.primary:
+        if self.cursor or grid.gestures:
             self.point_at(self.cursor or self._centre)
         if grid.marks and grid.marks != old.marks:
             self._follow_marks()
@@ -121,10 +127,19 @@ class GridView(ScrollView, can_focus=False):
             found.append(Command(f"shift+{arrow}", partial(self._step, down, right, _LEAP)))
         return found
 
-    def act(self, gesture: Gesture) -> None:
-        """Make a gesture on the square under the cursor."""
+    def gesture_commands(self) -> list[Command]:
+        """A gesture's own key, or else Space and Enter for the primary button."""
+        return [self._command(g) for g in self.grid.gestures if g.key or "primary" in g.buttons]
+
+    def _command(self, gesture: Gesture) -> Command:
+        verb, act = gesture.verb.capitalize(), partial(self._act, gesture.key or "primary")
+        return Command(
+            gesture.key or "space enter", act, f"{verb} the square under the cursor", verb
+        )
+
+    def _act(self, pressed: str) -> None:
         if self.cursor:
-            self.when_gestured(gesture, self.cursor)
+            self.when_gestured(pressed, self.cursor)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         x, y = event.x - _margin(self.grid), event.y - 1
@@ -132,7 +147,7 @@ class GridView(ScrollView, can_focus=False):
         on_board = min(x, y) >= 0 and row < len(self.grid.rows) and column < len(self.grid.rows[0])
         if on_board and event.button in _BUTTONS:
             self.point_at((row, column))
-            self.act("secondary" if event.ctrl or event.meta else _BUTTONS[event.button])
+            self._act("secondary" if event.ctrl or event.meta else _BUTTONS[event.button])
 
     def on_resize(self) -> None:
         if self.cursor:
@@ -172,7 +187,7 @@ class GridView(ScrollView, can_focus=False):
     def _follow_marks(self) -> None:
         """Show what the coach points at, with the cursor ready on a move that it gives away."""
         moves = [square for square, role in self._roles.items() if role == "move"]
-        if moves and self.grid.primary:
+        if moves and self.grid.gestures:
             self.point_at(moves[0])
         else:
             self.call_after_refresh(self._reveal, (moves or list(self._roles))[0])

@@ -15,7 +15,10 @@ _SQUARE_HEIGHT = 4
 _NARROWEST, _WIDEST = 13, 26
 _FEWEST_ACROSS = 3
 
-LEGEND = "● and ▲ are the players. A square's lower edge names its owner, and ★ marks it improved."
+
+def legend(ring: Ring) -> str:
+    owner = "A square's lower edge names its owner"
+    return f"● and ▲ are the players. {owner}, and ★ marks it {ring.improvement}."
 
 
 def ring_height(ring: Ring, width: int) -> int:

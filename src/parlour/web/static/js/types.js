@@ -14,13 +14,16 @@
  *   tone: Tone, edit: string}} Guess
  * @typedef {{kind: "guesses", title: string, rows: Guess[], replies: Choice[]}} GuessList
  * @typedef {{row: number, column: number, role: string}} Mark
+ * @typedef {"primary" | "secondary" | "middle"} MouseButton
+ * @typedef {{verb: string, faces: string, buttons: MouseButton[], key: string,
+ *   neighbours: string}} Gesture
  * @typedef {{kind: "grid", rows: string[], primary: string, secondary: string, chord: string,
- *   marks: Mark[], odds: (number | null)[][] | null}} Grid
+ *   marks: Mark[], odds: (number | null)[][] | null, gestures: Gesture[]}} Grid
  * @typedef {{name: string, detail: string, owner: number | null, improved: boolean}} RingSquare
  * @typedef {{name: string, square: number, balance: number, status: string,
- *   active: boolean}} Token
+ *   active: boolean, jumped: boolean}} Token
  * @typedef {{kind: "ring", squares: RingSquare[], tokens: Token[], die: number | null,
- *   rolls: number}} Ring
+ *   rolls: number, improvement: string}} Ring
  * @typedef {Text | Facts | Meter | Table | Log | GuessList | Grid | Ring} Block
  */
 

@@ -175,7 +175,7 @@ function asStudied(block, { move, better }) {
     ...squaresIn(better).map((square) => ({ ...square, role: "move" })),
     ...squaresIn(move).map((square) => ({ ...square, role: "played" })),
   ];
-  return [{ ...block, primary: "", secondary: "", chord: "", marks }];
+  return [{ ...block, gestures: [], marks }];
 }
 
 /**

@@ -1,5 +1,6 @@
-/** Turns a mouse, a finger or the keys into taps and marks on a board's squares. */
+/** Turns a mouse, a finger or the keys into presses of a button on a board's squares. */
 
+/** @import { MouseButton } from "../types.js" */
 /** @import { Board } from "./board.js" */
 /** @import { Square } from "./squares.js" */
 
@@ -8,10 +9,10 @@ const SLIP_PIXELS = 12;
 const [LEFT, RIGHT] = [0, 2];
 
 /**
- * `tap` is a click, a short touch or Enter. `mark` is a right-click, a long press or F. `chord`
- * is the middle button. `hold` says which square is being held down, if any.
- * @typedef {Record<"tap" | "mark" | "chord", (square: Square) => void>
- *   & {hold: (square: Square | null) => void}} Gestures
+ * `primary` is a click, a short touch or Enter, and `secondary` a right-click or a long press.
+ * `hold` says which square is being held down, if any.
+ * @typedef {{press: (button: MouseButton, square: Square) => void,
+ *   hold: (square: Square | null) => void}} Gestures
  */
 
 /**
@@ -23,15 +24,14 @@ export function listenForGestures(board, on) {
   listenToFingers(board, on);
   board.element.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const gesture = { enter: on.tap, " ": on.tap, f: on.mark }[event.key.toLowerCase()];
-    if (!gesture) return;
+    if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
-    if (!event.repeat) gesture(board.cursor);
+    if (!event.repeat) on.press("primary", board.cursor);
   });
 }
 
 /**
- * As in the classic game, a flag goes on at the press and a square opens at the release.
+ * The secondary button acts as it goes down, and the others as they come up.
  * @param {Board} board
  * @param {Gestures} on
  */
@@ -47,7 +47,7 @@ function listenToMouse(board, on) {
     if (event.button !== LEFT) event.preventDefault(); // The middle button would start scrolling.
     board.point(square);
     if (event.button === RIGHT || event.ctrlKey) {
-      on.mark(square);
+      on.press("secondary", square);
     } else {
       held = true;
       on.hold(square);
@@ -60,7 +60,7 @@ function listenToMouse(board, on) {
     if (!held || event.button === RIGHT) return;
     letGo();
     const square = board.squareAt(event.target);
-    if (square) (event.button === LEFT ? on.tap : on.chord)(square);
+    if (square) on.press(event.button === LEFT ? "primary" : "middle", square);
   });
   board.element.addEventListener("mouseleave", letGo);
 }
@@ -85,7 +85,7 @@ function listenToFingers(board, on) {
     const square = board.squareAt(down.target);
     if (down.pointerType === "mouse" || !square) return;
     down.preventDefault(); // No mouse events will be made up from this touch.
-    const timer = setTimeout(() => end(down) && on.mark(square), LONG_PRESS_MS);
+    const timer = setTimeout(() => end(down) && on.press("secondary", square), LONG_PRESS_MS);
     touches.set(down.pointerId, { square, down, timer });
     board.point(square);
     on.hold(square);
@@ -98,8 +98,8 @@ function listenToFingers(board, on) {
   board.element.addEventListener("pointerup", (event) => {
     const touch = end(event);
     if (!touch) return;
-    // On a busy device the timer can be late, and a long press must still not open the square.
+    // On a busy device the timer can be late, and a long press must still not be a tap.
     const long = event.timeStamp - touch.down.timeStamp >= LONG_PRESS_MS;
-    (long ? on.mark : on.tap)(touch.square);
+    on.press(long ? "secondary" : "primary", touch.square);
   });
 }

@@ -1,6 +1,6 @@
 /** A grid block: a board whose gestures become the moves that the block names. */
 
-/** @import { Grid, Player, Widget } from "../types.js" */
+/** @import { Gesture, Grid, MouseButton, Player, Widget } from "../types.js" */
 /** @import { Square } from "./squares.js" */
 
 import { button, capitalised, fill, h, icon } from "../dom.js";
@@ -9,9 +9,6 @@ import { listenForGestures } from "./gestures.js";
 import { squareName } from "./squares.js";
 
 const AROUND = [-1, 0, 1];
-
-/** The faces that each gesture applies to. */
-const APPLIES = { primary: /\./, secondary: /[.F]/, chord: /[^.F]/ };
 
 /**
  * @param {Player} player
@@ -35,39 +32,54 @@ export function gridWidget(player) {
   const element = h("div", { class: "grid" }, board.element, tools);
   element.addEventListener("contextmenu", (event) => event.preventDefault());
 
-  /** The closed squares that a tap here would open. */
-  const reach = (/** @type {Square} */ square) => {
+  /**
+   * If none of a button's gestures applies yet, its first may do once earlier moves are answered.
+   * @type {(pressed: MouseButton, square: Square) => Gesture | undefined}
+   */
+  const gestureAt = (pressed, square) => {
+    const own = grid.gestures.filter(({ buttons }) => buttons.includes(pressed));
+    return own.find(({ faces }) => faces.includes(board.face(square))) ?? own[0];
+  };
+
+  /** @type {(gesture: Gesture | undefined, square: Square) => Square[]} */
+  const actedOn = (gesture, square) => {
+    if (!gesture?.faces.includes(board.face(square))) return [];
+    if (!gesture.neighbours) return [square];
     const { row, column } = square;
     const block = AROUND.flatMap((r) => AROUND.map((c) => ({ row: row + r, column: column + c })));
-    const squares = APPLIES.chord.test(board.face(square)) ? block : [square];
-    return squares.filter((other) => board.face(other) === ".");
+    return block.filter((other) => [...gesture.neighbours].includes(board.face(other)));
   };
 
   /**
    * A quick player clicks ahead of the server, so the move is worded only when its turn comes.
    * By then an earlier move may have done its work.
-   * @param {keyof typeof APPLIES} gesture
+   * @param {Gesture | undefined} gesture
    * @param {Square} square
    */
   const act = (gesture, square) =>
+    gesture &&
     player.move(() => {
-      const applies = grid[gesture] && APPLIES[gesture].test(board.face(square));
-      const idle = gesture === "chord" && reach(square).length === 0;
-      return applies && !idle ? `${grid[gesture]} ${squareName(square)}` : "";
+      const now = grid.gestures.find(({ verb }) => verb === gesture.verb);
+      return actedOn(now, square).length > 0 ? `${gesture.verb} ${squareName(square)}` : "";
     });
 
   listenForGestures(board, {
-    tap(square) {
-      if (APPLIES.chord.test(board.face(square))) act("chord", square);
-      else act(marking ? "secondary" : "primary", square);
+    press(pressed, square) {
+      const other = gestureAt("secondary", square);
+      const swapped = marking && pressed === "primary" && actedOn(other, square).length > 0;
+      act(swapped ? other : gestureAt(pressed, square), square);
     },
-    mark: (square) => act("secondary", square),
-    chord: (square) => act("chord", square),
     hold(square) {
       for (const other of held) board.cell(other)?.removeAttribute("data-held");
-      held = square && grid.primary ? reach(square) : [];
+      held = square ? actedOn(gestureAt("primary", square), square) : [];
       for (const other of held) board.cell(other)?.setAttribute("data-held", "");
     },
+  });
+  board.element.addEventListener("keydown", (event) => {
+    const gesture = grid.gestures.find(({ key }) => key === event.key.toLowerCase());
+    if (!gesture || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    if (!event.repeat) act(gesture, board.cursor);
   });
 
   return {
@@ -76,11 +88,12 @@ export function gridWidget(player) {
       const earlier = grid;
       grid = block;
       board.draw(grid);
-      board.element.classList.toggle("live", Boolean(grid.primary));
-      tools.hidden = !grid.secondary;
-      if (grid.secondary !== earlier?.secondary) {
-        fill(markMode, icon("flag"), `${capitalised(grid.secondary)} mode`);
-        fill(help, ...gestureHelp(grid.secondary));
+      board.element.classList.toggle("live", grid.gestures.length > 0);
+      const secondary = secondaryOf(grid);
+      tools.hidden = !secondary;
+      if (secondary && secondary.verb !== secondaryOf(earlier)?.verb) {
+        fill(markMode, icon("flag"), `${capitalised(secondary.verb)} mode`);
+        fill(help, ...gestureHelp(secondary));
       }
       const mark = grid.marks.at(-1);
       if (mark) requestAnimationFrame(() => board.reveal(mark));
@@ -89,14 +102,16 @@ export function gridWidget(player) {
   };
 }
 
-/** @param {string} verb */
-function gestureHelp(verb) {
+/** @param {Grid | undefined} grid */
+function secondaryOf(grid) {
+  return grid?.gestures.find(({ buttons }) => buttons.includes("secondary"));
+}
+
+/** @param {Gesture} gesture */
+function gestureHelp({ verb, key }) {
+  const keys = key && `, or use the arrow keys, Enter and ${key.toUpperCase()}`;
   return [
-    h(
-      "span",
-      { class: "for-mouse" },
-      `Right-click to ${verb}, or use the arrow keys, Enter and F.`,
-    ),
+    h("span", { class: "for-mouse" }, `Right-click to ${verb}${keys}.`),
     h("span", { class: "for-touch" }, `Or hold a square to ${verb} it.`),
   ];
 }

@@ -88,8 +88,9 @@ function badge(seat) {
 function drawSquare({ name, detail, owner, improved }, number, ring, layout) {
   const { row, column } = layout.place(number);
   const here = ring.tokens.filter((token) => token.square === number);
+  const improvement = improved ? `, ${ring.improvement}` : "";
   const unseen = [
-    owner === null ? "" : `Owned by ${ring.tokens[owner].name}${improved ? ", renovated" : ""}.`,
+    owner === null ? "" : `Owned by ${ring.tokens[owner].name}${improvement}.`,
     ...here.map((token) => `${token.name} is here.`),
   ];
   return h(
@@ -144,7 +145,7 @@ function drawDie(die, roll) {
 }
 
 /**
- * The squares that a token passes. One that was sent somewhere goes straight there.
+ * The squares that a token passes.
  * @param {Token} from
  * @param {Token} to
  * @param {Ring} ring
@@ -152,7 +153,7 @@ function drawDie(die, roll) {
 function route(from, to, ring) {
   const count = ring.squares.length;
   const distance = (to.square - from.square + count) % count;
-  if (distance && to.status && distance !== ring.die) return [from.square, to.square];
+  if (distance && to.jumped) return [from.square, to.square];
   return Array.from({ length: distance + 1 }, (_, hop) => (from.square + hop) % count);
 }
 

@@ -53,16 +53,21 @@ export function sketchWidget(changed) {
     return h("label", {}, radio, h("span", look, face in BRUSH_NAMES ? "" : face));
   });
 
+  /** @type {(square: import("./squares.js").Square, face: string) => void} */
+  const toggle = (square, face) => paint(square, board.face(square) === face ? "." : face);
+
   listenForGestures(board, {
-    tap: (square) => paint(square, board.face(square) === brush ? "." : brush),
-    mark: (square) => paint(square, board.face(square) === "F" ? "." : "F"),
-    chord: () => {},
+    press(pressed, square) {
+      if (pressed !== "middle") toggle(square, pressed === "primary" ? brush : "F");
+    },
     hold: () => {},
   });
   board.element.addEventListener("contextmenu", (event) => event.preventDefault());
   board.element.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
     const face = key === "Backspace" || key === "Delete" ? "." : key;
-    if (face === "F" || !BRUSHES.includes(face) || ctrlKey || metaKey) return;
+    if (ctrlKey || metaKey) return;
+    if (face.toUpperCase() === "F") return toggle(board.cursor, "F");
+    if (!BRUSHES.includes(face)) return;
     paint(board.cursor, face);
     if (face === key) board.step(0, 1);
   });
