@@ -51,9 +51,9 @@ def prepare() -> None:
 
 def _guarded(number: int, stream: TextIO | None, original: TextIO | None) -> TextIO:
     if stream is None:
-        # Or the next file opened would take this number, and be printed into. Reading it gives
-        # nothing, and writing fails.
-        os.dup2(os.open(os.devnull, os.O_RDONLY), number)
+        # Or the next file opened would take this number, and be printed into. Standard
+        # input is then empty, standard output fails, and standard error goes nowhere.
+        os.dup2(os.open(os.devnull, os.O_WRONLY if number == 2 else os.O_RDONLY), number)
         os.set_inheritable(number, True)
     elif stream is not original or stream.isatty():  # A Windows console is no plain file.
         if isinstance(stream, io.TextIOWrapper):

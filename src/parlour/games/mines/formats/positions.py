@@ -130,8 +130,11 @@ def _board_lines(lines: list[_Line]) -> list[_Line]:
 
 
 def _is_remark(text: str) -> bool:
-    """Whether a line is a ruled line or has words, and does not begin as a row does."""
+    """Whether a line is a ruled line or has words, and does not look like a row."""
     bare = text.strip(_PADDING)
+    cells = [cell.strip(_PADDING) for cell in _DELIMITER.split(bare)]
+    if sum(cell in _SQUARES for cell in cells) >= max(3, len(cells) - 1):
+        return False  # A spreadsheet's row with one bad cell, such as #N/A.
     foreign = {letter for letter in set(bare) if letter.isalpha() and letter not in _SQUARES}
     wordy = len(foreign) > 1 and _WORD.search(bare) and not _ROW_START.match(bare)
     return bool(wordy or _RULE.fullmatch(bare))
