@@ -16,22 +16,31 @@ from parlour.tui.app import ParlourApp
 from parlour.web.app import create_app
 from parlour.web.callers import ServerState
 
-NIM = Path(__file__).parents[1] / "examples" / "games" / "nim.py"
+TESTS = Path(__file__).parent
+NIMS = {
+    "example": TESTS.parent / "examples" / "games" / "nim.py",
+    "first release": TESTS / "fixtures" / "nim-v1.py",
+}
 WON = "You took the last stone!"
 
 
+@pytest.fixture(params=NIMS)
+def program(request):
+    return NIMS[request.param]
+
+
 @pytest.fixture
-def nim(monkeypatch):
+def nim(program, monkeypatch):
     monkeypatch.setattr(catalog, "_loaded", {})
-    game = runpy.run_path(str(NIM))["Nim"]()
+    game = runpy.run_path(str(program))["Nim"]()
     parlour.register(game)
     return game
 
 
-def test_in_line_mode():
+def test_in_line_mode(program):
     typed = b"nim\n\n7\nhint\n1\nundo\n2\n3\n3\nreview\n"
     printed = subprocess.run(
-        [sys.executable, NIM], input=typed, capture_output=True
+        [sys.executable, program], input=typed, capture_output=True
     ).stdout.decode()
     assert "6  Nim" in printed
     assert "Take 1 to 3 stones, not '7'." in printed

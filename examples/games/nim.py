@@ -5,15 +5,28 @@ python examples/games/nim.py play nim
 
 from typing import NamedTuple
 
-import parlour
-from parlour.cli import main
-from parlour.core.blocks import Choice, Meter, Prompt, Screen
-from parlour.core.coach import Coach, Hint, Judgement, Scale
-from parlour.core.errors import IllegalMove
-from parlour.core.game import RESIGN, Game, Outcome, Seat
-from parlour.core.options import NumberOption, Settings
-from parlour.core.randomness import Stream
-from parlour.core.text import quoted, tidy
+from parlour import (
+    RESIGN,
+    Choice,
+    Coach,
+    Game,
+    Hint,
+    IllegalMove,
+    Judgement,
+    Meter,
+    NumberOption,
+    Outcome,
+    Prompt,
+    Scale,
+    Screen,
+    Seat,
+    Settings,
+    Stream,
+    main,
+    quoted,
+    register,
+    tidy,
+)
 
 MOST = 3
 
@@ -106,5 +119,5 @@ class Nim(Game[Pile, Pile]):
 
 
 if __name__ == "__main__":
-    parlour.register(Nim())
+    register(Nim())
     main()

@@ -10,43 +10,162 @@
 import importlib
 from typing import TYPE_CHECKING
 
+from parlour.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from parlour.catalog import register
-    from parlour.core.errors import BadOption, IllegalMove, MalformedMove, ParlourError
-    from parlour.core.game import Outcome
+    from parlour.cli import main
+    from parlour.core.analysis import Analyst, Query, Report
+    from parlour.core.blocks import (
+        Block,
+        Choice,
+        Entry,
+        Facts,
+        Gesture,
+        Grid,
+        Guess,
+        GuessList,
+        Log,
+        Mark,
+        Meter,
+        Prompt,
+        Ring,
+        RingSquare,
+        Screen,
+        Table,
+        Text,
+        Token,
+    )
+    from parlour.core.claims import Claim, Speech
+    from parlour.core.coach import Coach, Hint, HintSteps, Judgement, Scale, Statistic
+    from parlour.core.encoding import Encoding
+    from parlour.core.errors import BadFile, BadOption, IllegalMove, MalformedMove, ParlourError
+    from parlour.core.game import CHANCE, RESIGN, Game, Measure, Outcome, Par, Seat
+    from parlour.core.options import (
+        STRENGTH,
+        TEACH,
+        WATCH,
+        ChoiceOption,
+        FlagOption,
+        NumberOption,
+        Option,
+        Preset,
+        Question,
+        Settings,
+        SettingsFile,
+        TextOption,
+        mode_option,
+    )
+    from parlour.core.player import Computer, Player
+    from parlour.core.randomness import Stream
+    from parlour.core.squares import parse_square, square_name
+    from parlour.core.text import listed, percent, plural, quoted, tidy, whole_number
     from parlour.games.numbers.guessme.array_game import ArrayGame
     from parlour.play.session import Session, start
 
-__version__ = "0.1.0"
-
 __all__ = [
+    "CHANCE",
+    "RESIGN",
+    "STRENGTH",
+    "TEACH",
+    "WATCH",
+    "Analyst",
     "ArrayGame",
+    "BadFile",
     "BadOption",
+    "Block",
+    "Choice",
+    "ChoiceOption",
+    "Claim",
+    "Coach",
+    "Computer",
+    "Encoding",
+    "Entry",
+    "Facts",
+    "FlagOption",
+    "Game",
+    "Gesture",
+    "Grid",
+    "Guess",
+    "GuessList",
+    "Hint",
+    "HintSteps",
     "IllegalMove",
+    "Judgement",
+    "Log",
     "MalformedMove",
+    "Mark",
+    "Measure",
+    "Meter",
+    "NumberOption",
+    "Option",
     "Outcome",
+    "Par",
     "ParlourError",
+    "Player",
+    "Preset",
+    "Prompt",
+    "Query",
+    "Question",
+    "Report",
+    "Ring",
+    "RingSquare",
+    "Scale",
+    "Screen",
+    "Seat",
     "Session",
+    "Settings",
+    "SettingsFile",
+    "Speech",
+    "Statistic",
+    "Stream",
+    "Table",
+    "Text",
+    "TextOption",
+    "Token",
+    "listed",
+    "main",
+    "mode_option",
+    "parse_square",
+    "percent",
+    "plural",
+    "quoted",
     "register",
+    "square_name",
     "start",
+    "tidy",
+    "whole_number",
 ]
 
-_HOMES = {
-    "ArrayGame": "games.numbers.guessme.array_game",
-    "BadOption": "core.errors",
-    "IllegalMove": "core.errors",
-    "MalformedMove": "core.errors",
-    "Outcome": "core.game",
-    "ParlourError": "core.errors",
-    "Session": "play.session",
-    "register": "catalog",
-    "start": "play.session",
-}
+_HOMES = (
+    "core.errors",
+    "core.text",
+    "core.squares",
+    "core.randomness",
+    "core.blocks",
+    "core.options",
+    "core.claims",
+    "core.coach",
+    "core.player",
+    "core.analysis",
+    "core.encoding",
+    "core.game",
+    "catalog",
+    "games.numbers.guessme.array_game",
+    "play.session",
+    "cli",
+)
+"""Where the public names are, the quickest to import first."""
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         """Import each public name on first use, so that the command starts at once."""
-        if name not in _HOMES:
+        if name not in __all__:
             raise AttributeError(f"module 'parlour' has no attribute {name!r}")
-        return getattr(importlib.import_module(f"parlour.{_HOMES[name]}"), name)
+        homes = (importlib.import_module(f"parlour.{home}") for home in _HOMES)
+        globals()[name] = next(getattr(home, name) for home in homes if hasattr(home, name))
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

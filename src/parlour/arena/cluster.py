@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import pickle
+import pkgutil
 import re
 import threading
 import uuid
@@ -11,12 +12,12 @@ from concurrent.futures import CancelledError, Future
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import parlour
 from parlour.arena.job import Job
 from parlour.arena.run import Batch, Venue, play_batch
 from parlour.arena.worker_pool import ArenaError, WorkerPool
 from parlour.core.errors import BadOption, MissingExtra
 from parlour.core.text import printable, quoted
+from parlour.version import __version__
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -93,13 +94,13 @@ def _if_same_version(work: Callable[[], object]) -> Callable[[], Any]:
     Another version could play differently, and spoil the figures unnoticed. A local function is
     sent whole and the work stays pickled, so the check needs nothing of the worker's Parlour.
     """
-    wanted, order = parlour.__version__, pickle.dumps(work)
+    wanted, order = __version__, pickle.dumps(work)
 
     def play() -> object:
         from distributed import get_worker
 
         try:
-            from parlour import __version__ as found
+            found = pkgutil.resolve_name("parlour:__version__")  # The worker's, of any age.
         except ImportError:
             found = "none"
         if found != wanted:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from parlour import catalog
 from parlour.arena.job import opponent, trial_settings
 from parlour.core.errors import IllegalMove, MissingExtra
+from parlour.core.player import Computer
 from parlour.core.randomness import FRESH_SEED_BITS
 from parlour.play.match import Match
 
@@ -35,9 +36,11 @@ class ParlourEnv(gymnasium.Env[Observation, np.int64]):
         self.render_mode = render_mode
         self._game = catalog.get(game)
         self._settings = trial_settings(self._game, given)
-        self._against = opponent(self._game, self._settings, against)
+        strength = opponent(self._game, self._settings, against)
         self._encoding = encoding = self._game.encoding(self._settings)
         self._match = Match(self._game, self._settings, 0)
+        others = range(SEAT + 1, len(self._match.seats))
+        self._players = {seat: Computer(self._game.coach(), strength) for seat in others}
         self._steps_left = 0
         least, most = np.array(encoding.bounds, np.int32).T
         self.action_space = gymnasium.spaces.Discrete(encoding.actions)
@@ -83,8 +86,8 @@ class ParlourEnv(gymnasium.Env[Observation, np.int64]):
         return self._observe(), self._reward(), terminated, truncated, self._info()
 
     def _let_opponent_move(self) -> None:
-        while self._match.turn not in (SEAT, None):
-            self._match.play(self._match.computer_move(self._against))
+        while (seat := self._match.turn) in self._players:
+            self._match.play(self._match.ask(self._players[seat]))
 
     def _observe(self) -> Observation:
         return np.array(self._encoding.observe(self.view), np.int32).reshape(self._encoding.shape)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from parlour.arena.players import Bot, Player, Strength
+from parlour.arena.players import Bot, Entrant, Strength
 from parlour.core.errors import BadOption
 from parlour.core.game import AnyGame
-from parlour.core.options import STRENGTH, NumberOption, Settings
+from parlour.core.options import STRENGTH, WATCH, NumberOption, Settings
 from parlour.core.randomness import FRESH_SEED_BITS, MAX_SEED, derive
 from parlour.core.text import quoted
 
@@ -48,7 +48,7 @@ class Job:
 
     game: AnyGame
     settings: Settings
-    players: tuple[Player, ...]
+    players: tuple[Entrant, ...]
     against: str
     """The strength of the computer in any other seat."""
     deals: int
@@ -132,7 +132,8 @@ def plan(
 
 def trial_settings(game: AnyGame, given: Mapping[str, object]) -> Settings:
     """The settings of a game with no person in it, and with no limit that was not asked for."""
-    watched = {"mode": "watch"} if any(option.name == "mode" for option in game.options) else {}
+    modes = game.mode_option
+    watched = {modes.name: WATCH} if modes and WATCH in modes.choices else {}
     return game.configure({**game.unlimited, **given, **watched})
 
 
@@ -143,8 +144,8 @@ def opponent(game: AnyGame, settings: Settings, against: str | None) -> str:
     return str(STRENGTH.parse("classic" if against is None else against))
 
 
-def _players(bots: Sequence[str], strengths: Sequence[str]) -> tuple[Player, ...]:
-    players: list[Player] = [Bot.read(name) for name in bots]
+def _players(bots: Sequence[str], strengths: Sequence[str]) -> tuple[Entrant, ...]:
+    players: list[Entrant] = [Bot.read(name) for name in bots]
     players += [Strength(str(STRENGTH.parse(name))) for name in strengths]
     for player in players:
         if players.count(player) > 1:

@@ -80,7 +80,8 @@ class Bot(NamedTuple):
         return vars(module)
 
 
-Player = Strength | Bot
+Entrant = Strength | Bot
+"""A player as a job names it. Each worker makes a `Player` of it."""
 
 
 def own_traceback(error: BaseException) -> str:

@@ -5,8 +5,8 @@ import pkgutil
 import click
 from click.shell_completion import get_completion_class
 
-from parlour import __version__
 from parlour.cli.lazy import LazyGroup
+from parlour.version import __version__
 
 _COMMANDS = {
     "play": ("play:play", "Play a game."),

@@ -4,9 +4,10 @@ Python promises a stable stream only for `random.random()` under an integer seed
 draw here derives from that. Share codes depend on these draws: they must never change.
 """
 
+import functools
 import hashlib
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -31,7 +32,12 @@ class Stream:
     """The draws named by a key, such as `Stream(seed, "roll", 12)`."""
 
     def __init__(self, *key: int | str) -> None:
-        self.random = random.Random(derive(*key)).random
+        self._key = key
+
+    @functools.cached_property
+    def random(self) -> Callable[[], float]:
+        """Seeded on first use, since most players never draw from the stream that they get."""
+        return random.Random(derive(*self._key)).random
 
     def below(self, bound: int) -> int:
         """A whole number from 0 to `bound - 1`, each exactly as likely as the others."""

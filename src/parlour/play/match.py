@@ -70,12 +70,6 @@ class Match:
         return tuple(number for number, seat in enumerate(self.seats) if not seat.computer)
 
     @property
-    def shown_seat(self) -> int:
-        """The seat whose view is on screen: the person to move, or else the first person."""
-        turn = self.turn
-        return turn if turn in self.people else min(self.people, default=0)
-
-    @property
     def moves_made(self) -> int:
         """How many moves the people have made, or the computer where it plays alone."""
         movers = self.people or range(len(self.seats))

@@ -110,7 +110,7 @@ class Reviewer:
         )
         words, named = self._opening(by_seat)
         key = named or worst_error(moves) or greatest_luck(moves)
-        view = match.view(min(by_seat, default=match.shown_seat))
+        view = match.view(min(by_seat or match.people, default=0))
         return Review(
             id=self._id,
             game=match.game.id,

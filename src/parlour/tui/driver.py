@@ -10,7 +10,7 @@ from textual.dom import DOMNode
 
 from parlour.core.blocks import Screen
 from parlour.core.errors import ParlourError
-from parlour.core.game import CHANCE, Outcome
+from parlour.core.game import CHANCE, Outcome, Result
 from parlour.play.session import Session
 from parlour.tui.background import in_thread, spawn
 
@@ -23,6 +23,7 @@ class Snapshot(NamedTuple):
     screen: Screen
     notes: tuple[str, ...]
     outcome: Outcome | None
+    result: Result | None
     revision: int
     last_move: str
     """The latest move of any seat."""
@@ -31,7 +32,12 @@ class Snapshot(NamedTuple):
     def of(cls, session: Session) -> "Snapshot":
         moves = (event.move for event in reversed(session.match.events) if event.actor != CHANCE)
         return cls(
-            session.screen(), session.notes, session.outcome, session.revision, next(moves, "")
+            session.screen(),
+            session.notes,
+            session.outcome,
+            session.result,
+            session.revision,
+            next(moves, ""),
         )
 
 

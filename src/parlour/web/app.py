@@ -8,7 +8,7 @@ from fastapi import FastAPI
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-import parlour
+from parlour.version import __version__
 from parlour.web import refusals
 from parlour.web.callers import ServerState
 from parlour.web.guard import Guard
@@ -33,7 +33,7 @@ def create_app(server_state: ServerState, names: Collection[str] = ()) -> FastAP
     app = FastAPI(
         title="Parlour",
         summary="Play and analyse Parlour's games. The rules run here, and secrets stay here.",
-        version=parlour.__version__,
+        version=__version__,
         openapi_url=None,  # FastAPI would build it on the event loop, and add online pages.
     )
     app.state.server_state = server_state

@@ -87,7 +87,7 @@ def _read(key: str, session: Session, suggestion: str) -> State:
         thinking=thinking,
         blocks=screen.blocks,
         prompt=screen.prompt,
-        ending=_ending(session),
+        ending=Ending(outcome.summary, session.result) if (outcome := session.outcome) else None,
         notes=session.notes,
         glance=_glances.get(session.match),
         intro=session.game.intro(session.settings),
@@ -100,10 +100,3 @@ def _read(key: str, session: Session, suggestion: str) -> State:
         exports=exports_of(session),
         suggestion=suggestion,
     )
-
-
-def _ending(session: Session) -> Ending | None:
-    outcome, people = session.outcome, session.match.people
-    if not outcome:
-        return None
-    return Ending(outcome.summary, outcome.results[people[0]] if len(people) == 1 else None)

@@ -30,7 +30,12 @@ _WORDS = {
 }
 _WATCHING = "Press Enter for a step. Type auto 2 for a step every 2 seconds, or all for the rest."
 _ENDING = "Play again (a), review (r) or quit (q)"
-_RESULT_TONES: dict[str, Tone] = {"win": "good", "loss": "bad", "draw": "warning"}
+_RESULT_TONES: dict[str | None, Tone] = {
+    "win": "good",
+    "loss": "bad",
+    "draw": "warning",
+    None: "plain",
+}
 _LONGEST_PAUSE = 60
 
 
@@ -115,9 +120,7 @@ class _LineGame:
             self._draw(whole=bool(session.outcome))
         self._print_notes()
         if moved and (outcome := session.outcome):
-            self.terminal.say(
-                outcome.summary, _RESULT_TONES[outcome.results[session.match.shown_seat]]
-            )
+            self.terminal.say(outcome.summary, _RESULT_TONES[session.result])
         if session.warning != self._warning_shown:
             self.terminal.say(session.warning or "The game is being saved again.", "warning")
             self._warning_shown = session.warning

@@ -29,7 +29,7 @@ from parlour.tui.widgets.stage import Notes, Stage, first
 _MOST_BUTTONS = 16
 """With more choices than this, a prompt that can be typed into is only typed into."""
 _ANY_MOVE = Entry("Type a move")
-_RESULT_COLOURS = {"win": palette.GREEN, "loss": palette.RED, "draw": palette.GOLD}
+_RESULT_COLOURS = {"win": palette.GREEN, "loss": palette.RED, "draw": palette.GOLD, None: ""}
 _STEERING = "Move with the arrows or hjkl, or use the mouse."
 
 
@@ -328,8 +328,7 @@ class GamePage(BasePage):
         if driver.seconds_busy > TICK_SECONDS:
             return spinning(warmup.progress(self.session.game) or "Thinking")
         if outcome:
-            result = outcome.results[self.session.match.shown_seat]
-            message = Text(outcome.summary, f"bold {_RESULT_COLOURS[result]}")
+            message = Text(outcome.summary, f"bold {_RESULT_COLOURS[driver.shown.result]}")
         elif self._watching:
             message = Text(self.playback.describe(), "bold")
         elif not self._live_grid:
