@@ -49,6 +49,7 @@ def test_a_guests_game_has_a_longest_length_and_can_still_be_resigned(api, monke
 
 
 def test_a_full_store_takes_nothing_more_from_guests(api, server_state, monkeypatch):
+    monkeypatch.setattr(quota, "_MEASURE_SECONDS", 0)
     state = start(api, "guessme", headers=ANN)
     monkeypatch.setattr(quota, "LARGEST_STORE", server_state.database.size())
     assert "limit for guests" in refused(send(api, state, "1000", ANN), 429)

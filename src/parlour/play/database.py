@@ -79,6 +79,7 @@ class Database:
     def __init__(self, path: Path, *, serving: bool = False) -> None:
         self.path = path
         self._serving = serving
+        self._patience = 0.0
         self._locked_out: set[bool] = set()
         """Whether it was to write, for each kind of transaction that has last found a lock."""
         self._connection: sqlite3.Connection | None = None
@@ -95,8 +96,11 @@ class Database:
             seconds = _SERVERS_BUSY_SECONDS if self._serving else _BUSY_SECONDS
             patience = 0 if write in self._locked_out else seconds
             try:
-                connection = self._connection = self._connection or self._open(patience)
-                connection.execute(f"PRAGMA busy_timeout = {1000 * patience:.0f}")
+                if not self._connection:
+                    self._connection = self._open(patience)
+                elif patience != self._patience:
+                    self._connection.execute(f"PRAGMA busy_timeout = {1000 * patience:.0f}")
+                connection, self._patience = self._connection, patience
                 with connection:
                     connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                     yield connection

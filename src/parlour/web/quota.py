@@ -18,6 +18,7 @@ MOST_EVENTS = 20_000
 LARGEST_STORE = 1000 * MEGABYTE
 
 _ABANDONED_SECONDS = 3600
+_MEASURE_SECONDS = 1
 
 
 class Quota:
@@ -25,6 +26,7 @@ class Quota:
 
     def __init__(self) -> None:
         self._begun: Counter[str] = Counter()
+        self._size, self._measure_at = 0, 0.0
 
     def admit_game(self, store: Store, machine: str) -> None:
         """Count one more game, or refuse it."""
@@ -36,7 +38,7 @@ class Quota:
                 "until the server is started again."
             )
         with contextlib.suppress(StoreError):  # The game goes on, and says that it is not saved.
-            _check_room(store)
+            self._check_room(store)
             if store.count() >= MOST_GAMES:
                 # The history does not list these, so the guest could not delete them.
                 store.delete_unplayed(before=time.time() - _ABANDONED_SECONDS)
@@ -57,15 +59,17 @@ class Quota:
                 "Resign this one, or begin another."
             )
         with contextlib.suppress(StoreError):
-            _check_room(store)
+            self._check_room(store)
 
-
-def _check_room(store: Store) -> None:
-    if store.database.size() >= LARGEST_STORE:
-        raise _refusal(
-            f"This server's saved games fill {LARGEST_STORE // MEGABYTE:,} MB, "
-            "which is the limit for guests. Tell whoever runs it."
-        )
+    def _check_room(self, store: Store) -> None:
+        if time.monotonic() >= self._measure_at:
+            self._measure_at = time.monotonic() + _MEASURE_SECONDS
+            self._size = store.database.size()
+        if self._size >= LARGEST_STORE:
+            raise _refusal(
+                f"This server's saved games fill {LARGEST_STORE // MEGABYTE:,} MB, "
+                "which is the limit for guests. Tell whoever runs it."
+            )
 
 
 def _refusal(message: str) -> Refusal:
