@@ -4,6 +4,11 @@ PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+CHROMIUM = $(or $(PARLOUR_CHROMIUM),$(shell command -v chromium || command -v chromium-browser || command -v google-chrome))
+
+ifneq ($(wildcard ../shared/cases),)
+export PARLOUR_CASES ?= $(abspath ../shared/cases)
+endif
 
 .PHONY: play web test lint clean
 
@@ -13,7 +18,8 @@ play: $(VENV)/.play
 web: $(VENV)/.play
 	@$(BIN)/parlour serve $(ARGS)
 
-test: $(VENV)/.test
+test: $(VENV)/.test $(VENV)/.browser node_modules/.installed
+	$(BIN)/parlour warm
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.lint
@@ -36,6 +42,13 @@ $(VENV)/.play: pyproject.toml constraints.txt
 $(VENV)/.test: $(VENV)/.play
 	$(INSTALL) -e ".[test]"
 	@touch $@
+
+# If either of the next two cannot be had, the tests that need it are skipped, and say so.
+$(VENV)/.browser: $(VENV)/.test
+	-$(if $(CHROMIUM),,$(BIN)/playwright install --no-shell chromium && touch $@)
+
+node_modules/.installed: package.json
+	-npm install --no-package-lock --no-audit --no-fund && touch $@
 
 $(VENV)/.lint: $(VENV)/.test
 	$(INSTALL) -e ".[lint]"

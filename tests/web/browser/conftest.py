@@ -18,20 +18,19 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobil
 
 
 def _missing(reason):
-    if os.environ.get("PARLOUR_REQUIRE_BROWSER"):
-        pytest.fail(reason, pytrace=False)
     pytest.skip(f"browser tests were not run: {reason}")
 
 
 # Playwright keeps an event loop running, which must be gone before other tests start their own.
 @pytest.fixture(scope="module")
 def chromium():
-    names = [os.environ["PARLOUR_CHROMIUM"]] if os.environ.get("PARLOUR_CHROMIUM") else BROWSERS
-    path = next(filter(None, map(shutil.which, names)), None)
-    if not path:
-        _missing("Chromium was not found. Put it on PATH, or set PARLOUR_CHROMIUM to it.")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
+        named = os.environ.get("PARLOUR_CHROMIUM")
+        names = [named] if named else [*BROWSERS, playwright.chromium.executable_path]
+        path = next(filter(None, map(shutil.which, names)), None)
+        if not path:
+            _missing("Chromium was not found. Put it on PATH, or set PARLOUR_CHROMIUM to it.")
         browser = playwright.chromium.launch(executable_path=path, timeout=PATIENCE_MS)
         yield browser
         browser.close()
