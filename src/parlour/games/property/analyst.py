@@ -4,14 +4,16 @@ from collections.abc import Iterator
 
 from parlour.core.analysis import Analyst, Answer, Report, Request
 from parlour.core.blocks import Block, Facts, Text
+from parlour.core.claims import Speech
 from parlour.core.options import Settings
 from parlour.core.player import Computer
 from parlour.core.randomness import Stream
-from parlour.core.text import listed
-from parlour.games.property.board import NAMES, holdings
-from parlour.games.property.coach.advice import Commentary
+from parlour.games.property.coach import advice, situation
 from parlour.games.property.coach.coach import PropertyCoach
-from parlour.games.property.requests import PLAYER_NAMES, Enquiry, complete_request, read_request
+from parlour.games.property.coach.decision import Decision
+from parlour.games.property.coach.figures import ValueTable
+from parlour.games.property.coach.questions import no_choice
+from parlour.games.property.requests import PLAYER_NAMES, complete_request, read_request
 from parlour.games.property.settings import preset_name
 from parlour.games.property.solver import appraise
 from parlour.games.property.solver.appraisal import Appraisal
@@ -31,19 +33,10 @@ class PropertyAnalyst(Analyst):
 
     def solve(self, text: str, given: Settings) -> Report:
         request = complete_request(given)
-        question = read_request(request)
-        rules, position = question.view.rules, question.view.position
-        advice = Commentary(rules, position, PLAYER_NAMES, appraise(rules, position, thorough=True))
-        blocks = (
-            *_describe(
-                question, assumed=[name for name in ("square", "cash") if not given.get(name)]
-            ),
-            Text(advice.verdict(), "good"),
-            Text(advice.reasons()),
-            advice.table(),
-            *_footnotes(advice.appraisal),
-        )
-        return Report(self.answer(request), blocks)
+        at = Decision.of(read_request(request).view)
+        at = at._replace(names=tuple(name.capitalize() for name in PLAYER_NAMES))
+        assumed = tuple(name for name in ("square", "cash") if not given.get(name))
+        return Report(self.answer(request), (*_describe(at, assumed), *_explain(at)))
 
 
 def _answer(appraisal: Appraisal, move: str) -> Answer:
@@ -66,37 +59,20 @@ def _answer(appraisal: Appraisal, move: str) -> Answer:
     }
 
 
-def _describe(question: Enquiry, assumed: list[str]) -> Iterator[Block]:
+def _describe(at: Decision, assumed: tuple[str, ...]) -> Iterator[Block]:
     """The position as it was understood."""
-    position = question.view.position
-    yield Facts((("Rules", preset_name(question.view.rules) or "house rules"),))
-    for seat, name in enumerate(PLAYER_NAMES):
-        owned = listed(
-            NAMES[square] + " (renovated)" * position.board[square].renovated
-            for square in holdings(position.board, seat)
-        )
-        place = "in Jail" if position.jailed[seat] else f"on {NAMES[position.square[seat]]}"
-        yield Text(
-            f"{name.capitalize()} is {place} with {position.cash[seat]:,}, "
-            f"and owns {owned or 'nothing'}."
-        )
-    creditor = "the bank" if position.creditor == "bank" else PLAYER_NAMES[1 - position.mover]
-    task = (
-        f"owes {creditor} {position.debt:,} and must sell"
-        if position.phase == "sell"
-        else f"may {position.phase} {NAMES[position.square[position.mover]]}"
-    )
-    yield Text(f"{PLAYER_NAMES[position.mover].capitalize()} {task}.")
+    yield Facts((("Rules", preset_name(at.rules) or "house rules"),))
+    yield from (Text(Speech(situation.Whereabouts(at, seat))) for seat in (0, 1))
+    yield Text(Speech(situation.Facing(at)))
     if assumed:
-        flags = listed(f"--{name}" for name in assumed)
-        yield Text(f"Some of that is assumed. Give {flags} for your own position.", "muted")
+        yield Text(Speech(situation.Assumed(assumed)), "muted")
 
 
-def _footnotes(appraisal: Appraisal) -> Iterator[Block]:
-    if appraisal.horizon:
-        yield Text(
-            "Games under these rules practically never end, so there is no chance of winning to "
-            "give. The lead in net worth takes its place.",
-            "muted",
-        )
-    yield Text("These are estimates. Each ± is a margin of 95% confidence.", "muted")
+def _explain(at: Decision) -> Iterator[Block]:
+    if at.forced:
+        yield Text(Speech(no_choice(at)), "warning")
+        return
+    found = advice.weigh(at)
+    yield Text(advice.recommendation(at), "good")
+    yield from ValueTable(at, found).figures()
+    yield Text(Speech(situation.Estimates(of_lead=bool(found.horizon))), "muted")

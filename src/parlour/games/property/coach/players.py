@@ -2,9 +2,12 @@
 
 from parlour.core.randomness import Stream
 from parlour.games.property.board import holdings
+from parlour.games.property.game_length import LONG_GAME, endless
+from parlour.games.property.rules import SETTLING_TURN
 from parlour.games.property.settings import Rules
 from parlour.games.property.solver import appraise
 from parlour.games.property.state import Position
+from parlour.games.property.view import PropertyView
 
 EASY_SLIPS = 0.7
 """How often `easy` makes the worst choice in place of the best."""
@@ -17,6 +20,11 @@ def decide(rules: Rules, position: Position, strength: str, stream: Stream) -> s
     prospects = appraise(rules, position).prospects
     slips = strength == "easy" and stream.random() < EASY_SLIPS
     return prospects[-1 if slips else 0].move
+
+
+def settling_is_due(view: PropertyView) -> bool:
+    """Whether the game has gone on for so long that the computer would offer to settle."""
+    return view.turn >= (SETTLING_TURN if endless(view.rules) else LONG_GAME)
 
 
 def _classic(rules: Rules, position: Position) -> str:

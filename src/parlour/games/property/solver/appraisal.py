@@ -17,6 +17,8 @@ class Prospect(NamedTuple):
     """The mover's chance of winning, or of being ahead at the horizon."""
     rents: tuple[float, ...]
     """What the mover's square goes on to earn each seat."""
+    ruin: tuple[float, ...]
+    """The share of games that each seat ends bankrupt, or at the losing balance."""
 
     @property
     def clearly_worse(self) -> bool:

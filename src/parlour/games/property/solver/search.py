@@ -68,6 +68,7 @@ class _Trial:
         self.scores: Floats = np.empty((len(self.moves), 0))
         self.points = np.zeros(len(self.moves))
         self.rents = np.zeros((len(self.moves), 2))
+        self.ruins = np.zeros((len(self.moves), 2))
         self.turns = 0
         self._play(_FIRST_GAMES)
 
@@ -93,6 +94,9 @@ class _Trial:
             scores.append(score(plays, seat, stake))
             self.points[row] += (score(plays, seat) if stake else scores[-1]).sum()
             self.rents[row] += plays["earnings"][:, :, self.position.square[seat]].sum(axis=0)
+            bankrupt = plays["bankrupt"][:, None] == (0, 1)
+            poor = plays["cash"] <= self.tactics.world.losing_balance
+            self.ruins[row] += (bankrupt | poor).sum(axis=0)
             self.turns += self.horizon * games - int(plays["turns_left"].sum())
         self.scores = np.hstack((self.scores, scores))
 
@@ -140,4 +144,5 @@ class _Trial:
             behind_margin=margin(behind),
             chance=float(self.points[row] / self.games),
             rents=tuple((self.rents[row] / self.games).tolist()),
+            ruin=tuple((self.ruins[row] / self.games).tolist()),
         )

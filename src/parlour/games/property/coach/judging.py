@@ -1,0 +1,141 @@
+"""Grading a move, with luck set apart.
+
+Luck is all that has changed since the player's previous decision, or the start: the dice, and any
+slips by the opponent. A forced sale is no decision, so the roll that forced it takes the luck.
+"""
+
+from parlour.core.claims import Claim, Speech
+from parlour.core.coach import Judgement, Scale
+from parlour.games.property.coach import advice, figures, players, settling
+from parlour.games.property.coach.decision import Decision
+from parlour.games.property.coach.questions import no_choice
+from parlour.games.property.coach.reasons import Moral, Reason
+from parlour.games.property.solver import appraise
+from parlour.games.property.state import DECISIONS, Position
+from parlour.games.property.view import PropertyView
+
+GRADES = (0.02, 0.05, 0.10)
+"""The chance of winning that an inaccuracy, a mistake and a blunder give up, at least."""
+_NO_CHANCE = 0.01
+
+
+def scale(view: PropertyView) -> Scale:
+    if stake := _stake(view):
+        inaccuracy, mistake, blunder = (stake * grade for grade in GRADES)
+        return Scale("money", inaccuracy, mistake, blunder, "Chance of finishing ahead")
+    return Scale("chance", *GRADES, "Chance of winning")
+
+
+def judge(before: PropertyView, move: str, after: PropertyView) -> Judgement | None:
+    at = Decision.of(before)
+    if before.phase in DECISIONS and not at.forced:
+        return _decision(before, move, after)
+    if at.hopeless:
+        return None
+    if after.ending:
+        return _last_move(before, move, after)
+    if move == "roll" and (forced := Decision.of(after)).forced and forced.seat == before.seat:
+        now, course = _prospects(before, after.position)
+        return _ungraded(before, now, course, no_choice(forced))
+    return None
+
+
+def _decision(before: PropertyView, move: str, after: PropertyView) -> Judgement:
+    at = Decision.of(before)
+    found, claims = advice.weigh(at), advice.comparison(at, move)
+    chosen, error = found.of(move), advice.is_error(at, move)
+    luck, course, ending = found.best.value - _value_before(before), chosen.chance, None
+    if _played_out(after):
+        luck, course = luck + _final_value(after) - chosen.value, _points(after)
+        ending = _ending(after) if abs(course - chosen.chance) >= GRADES[0] else None
+    swing = None if error else _swing(before, found.best.value)
+    if before.phase == "sell" and not found.horizon and found.best.chance < _NO_CHANCE:
+        comment = Speech(_swing(before, found.best.value), figures.AllButLost(at, found), ending)
+        return Judgement(0, luck, course, comment, exact=False, graded=False)
+    morals = [Moral(claim) for claim in claims if error and isinstance(claim, Reason)]
+    return Judgement(
+        loss=chosen.behind if error else 0,
+        luck=luck,
+        course=course,
+        comment=Speech(swing, *claims, ending, figures.ValueTable(at, found)),
+        better=found.best.move if error else "",
+        exact=False,
+        remark=Speech(*claims),
+        fatal=error and at.winner_after(move) == 1 - at.seat,
+        lesson=Speech(*morals),
+    )
+
+
+def _last_move(before: PropertyView, move: str, after: PropertyView) -> Judgement | None:
+    """Settling from behind is an error, except at the time when such games are meant to end."""
+    if not _played_out(after):
+        return None
+    behind = before.net_worth[1 - before.seat] - before.net_worth[before.seat]
+    if move in ("settle", "accept") and behind > 0 and not players.settling_is_due(before):
+        now, chance = _prospects(before, before.position._replace(phase="roll"))
+        if chance >= GRADES[0] and after.ending and after.ending.cause == "settlement":
+            return Judgement(
+                loss=chance * (_stake(before) or 1),
+                luck=now - _value_before(before),
+                course=0,
+                comment=Speech(settling.SettledBehind(before.me.name, behind, chance)),
+                better="roll" if move == "settle" else "decline",
+                exact=False,
+                fatal=True,
+                lesson=Speech(settling.CheckTheWorth()),
+            )
+    return _ungraded(before, _final_value(after), _points(after), _ending(after))
+
+
+def _ungraded(before: PropertyView, now: float, course: float, why: Claim) -> Judgement:
+    comment = Speech(why, _swing(before, now))
+    return Judgement(0, now - _value_before(before), course, comment, exact=False, graded=False)
+
+
+def _swing(view: PropertyView, now: float) -> Claim | None:
+    was = _value_before(view)
+    if abs(now - was) < scale(view).inaccuracy:
+        return None
+    return figures.Swing(view.me.name, was, now, bool(_stake(view)), view.decided is None)
+
+
+def _played_out(view: PropertyView) -> bool:
+    """Whether the game is over. A resignation is nobody's luck, so it does not count."""
+    return view.ending is not None and view.ending.cause != "resignation"
+
+
+def _ending(view: PropertyView) -> Claim:
+    return settling.LastMove(view.me.name, {1: True, 0.5: None, 0: False}[_points(view)])
+
+
+def _stake(view: PropertyView) -> float:
+    from parlour.games.property.solver.tactics import tactics_for
+
+    return tactics_for(view.rules).goal.stake
+
+
+def _prospects(view: PropertyView, position: Position) -> tuple[float, float]:
+    """What a position is worth to the view's seat, and its chance of coming out ahead."""
+    best = appraise(view.rules, position, thorough=True).best
+    if position.mover == view.seat:
+        return best.value, best.chance
+    return (0 if _stake(view) else 1) - best.value, 1 - best.chance
+
+
+def _value_before(view: PropertyView) -> float:
+    """What the game was worth to this seat after its previous decision, or before any."""
+    if view.decided is None:
+        return 0 if _stake(view) else 0.5
+    return _prospects(view, view.decided)[0]
+
+
+def _points(view: PropertyView) -> float:
+    winner = view.ending.winner if view.ending else None
+    return 0.5 if winner is None else float(winner == view.seat)
+
+
+def _final_value(view: PropertyView) -> float:
+    stake = _stake(view)
+    if view.ending and view.ending.cause == "settlement" and stake:
+        return view.net_worth[view.seat] - view.net_worth[1 - view.seat]
+    return stake * (2 * _points(view) - 1) if stake else _points(view)

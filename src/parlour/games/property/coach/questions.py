@@ -1,0 +1,164 @@
+"""What to think about before a move, with no hint of the answer, and what needs no thought.
+
+Tips and first hints are made of these. They need no simulator, so they come at once.
+"""
+
+import math
+from dataclasses import dataclass
+
+from parlour.core.claims import Claim, Speech
+from parlour.core.text import listed, plural
+from parlour.games.property.board import ELECTRIC, NAMES, holdings
+from parlour.games.property.coach.decision import Decision
+from parlour.games.property.game_length import endless
+from parlour.games.property.rules import SETTLING_TURN
+
+
+@dataclass(frozen=True)
+class Payback(Claim):
+    """How many of the rival's visits win back what an investment gives up against them."""
+
+    decision: Decision
+    kept: int
+    """How much of the price stays in net worth, where that is what counts."""
+    visits: int | None
+    """None where it adds no rent."""
+
+    def words(self) -> str:
+        at, name = self.decision, NAMES[self.decision.square]
+        deal = f"{name if at.buying else f'Renovating {name}'} costs {at.cost:,}"
+        deal += f", of which {self.kept:,} stays in your net worth." if self.kept else "."
+        if self.visits is None:
+            return f"{deal} It earns no rent."
+        rent = (
+            f"{'about ' * (at.square == ELECTRIC)}{at.added_rent:,.0f}{' more' * (not at.buying)}"
+        )
+        visit = f"Each visit by {at.rival} would win you {rent} and cost them the same"
+        if not self.visits:
+            return f"{deal} {visit}."
+        debt = "the rest" if self.kept else "the price"
+        return f"{deal} {visit}, so {plural(self.visits, 'visit')} would make up for {debt}."
+
+
+@dataclass(frozen=True)
+class TimeToRace(Claim):
+    decision: Decision
+    needed: int
+    """How far the richer player is from the winning balance."""
+
+    def words(self) -> str:
+        target = f"{self.decision.rules.winning_balance:,}"
+        if self.needed <= 0:
+            return f"The winning balance is {target}. Where would paying leave you?"
+        return (
+            f"A visit comes about once in 10 rolls, and the leader is {self.needed:,} short of "
+            f"{target}. Is there time?"
+        )
+
+
+@dataclass(frozen=True)
+class TimeToSettle(Claim):
+    decision: Decision
+    rolls: int
+    """About how many the rival has left before settling time."""
+
+    def words(self) -> str:
+        if not self.rolls:
+            return "A visit comes about once in 10 rolls. How much longer will you play?"
+        return (
+            f"A visit comes about once in 10 rolls, and {self.decision.rival} has about "
+            f"{plural(self.rolls, 'roll')} left before turn {SETTLING_TURN}. Is there time?"
+        )
+
+
+@dataclass(frozen=True)
+class CashToSpare(Claim):
+    decision: Decision
+    left: int
+    bill: int
+
+    def words(self) -> str:
+        return (
+            f"Paying would leave you {self.left:,}, and the biggest bill on the board is "
+            f"{self.bill:,}. Can you spare the cash?"
+        )
+
+
+@dataclass(frozen=True)
+class WhatToSell(Claim):
+    decision: Decision
+
+    def words(self) -> str:
+        return (
+            f"You need {self.decision.shortfall:,} more. A sale raises half the price, and you "
+            "lose that property's rent. How can you raise enough and keep the most rent?"
+        )
+
+
+@dataclass(frozen=True)
+class NoChoice(Claim):
+    decision: Decision
+    squares: tuple[int, ...]
+
+    def words(self) -> str:
+        names = listed(NAMES[square] for square in self.squares)
+        return f"{self.decision.player} has no choice: {names} must be sold to pay the debt."
+
+
+@dataclass(frozen=True)
+class Hopeless(Claim):
+    decision: Decision
+    most: int
+    """The cash after selling everything."""
+
+    def words(self) -> str:
+        at = self.decision
+        if self.most < at.position.debt:
+            why = f"owes {at.position.debt:,} and can raise only {self.most:,} in all"
+            return f"{at.player} {why}, so the game is lost whatever is sold."
+        return f"Paying this debt loses {at.player} the game, whatever is sold."
+
+
+@dataclass(frozen=True)
+class JustRoll(Claim):
+    def words(self) -> str:
+        return "There is nothing to buy or sell now, so roll."
+
+
+@dataclass(frozen=True)
+class Settling(Claim):
+    """What settling now would bring, to the player with this lead in net worth."""
+
+    lead: int
+
+    def words(self) -> str:
+        if self.lead > 0:
+            return f"You are {self.lead:,} ahead in net worth, so settling now wins."
+        if self.lead < 0:
+            return f"You are {-self.lead:,} behind in net worth, so settling now loses. Play on."
+        return "You are level in net worth, so settling now is a tie. Play on to try for a win."
+
+
+def question(decision: Decision) -> Speech:
+    """What a real decision turns on."""
+    if decision.position.phase == "sell":
+        return Speech(WhatToSell(decision))
+    rules, position = decision.rules, decision.position
+    kept = decision.resale if endless(rules) else 0
+    swing = 2 * decision.added_rent
+    payback = Payback(decision, kept, math.ceil((decision.cost - kept) / swing) if swing else None)
+    if endless(rules):
+        rolls = max(SETTLING_TURN - position.turn, 0) // 2
+        return Speech(payback, TimeToSettle(decision, rolls))
+    if rules.winning_balance:
+        return Speech(payback, TimeToRace(decision, rules.winning_balance - max(position.cash)))
+    bill, _ = decision.worst_bill()
+    return Speech(payback, CashToSpare(decision, decision.cash - decision.cost, bill))
+
+
+def no_choice(decision: Decision) -> Claim:
+    """Why a forced sale is no decision."""
+    owned = holdings(decision.position.board, decision.seat)
+    if decision.hopeless:
+        return Hopeless(decision, decision.cash + sum(map(decision.rules.sale_value, owned)))
+    return NoChoice(decision, owned)

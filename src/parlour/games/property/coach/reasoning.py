@@ -1,0 +1,101 @@
+"""Finding the reason that accounts for what the simulator found, the plainest first."""
+
+import math
+from collections.abc import Iterator
+
+from parlour.games.property.board import PROPERTIES
+from parlour.games.property.coach import reasons
+from parlour.games.property.coach.decision import Decision
+from parlour.games.property.coach.reasons import Reason
+from parlour.games.property.solver.appraisal import Appraisal
+
+_LAST_LAPS = 3
+"""So near the end of a race, whole laps matter more than sums of money."""
+
+
+def reason_for(at: Decision, appraisal: Appraisal, worse: str) -> Reason:
+    """Why the appraisal's best move is better than this one."""
+    better = appraisal.best.move
+    if at.winner_after(better) == at.seat:
+        return reasons.WinsNow(at, better, worse)
+    if at.winner_after(worse) == 1 - at.seat:
+        return reasons.LosesNow(at, better, worse)
+    if at.position.phase == "sell":
+        found = _to_sell(at, better, worse)
+    else:
+        found = _to_pass(at, appraisal) if better == "pass" else _to_invest(at, appraisal)
+    return next(found, reasons.PlaysOutBetter(at, better, worse))
+
+
+def _to_invest(at: Decision, appraisal: Appraisal) -> Iterator[Reason]:
+    case = at, at.position.phase, "pass"
+    invested, passed = appraisal.of(at.position.phase), appraisal.of("pass")
+    rent, kept, rival = _earnings(at, appraisal), _kept(at, appraisal), 1 - at.seat
+    if 2 * rent > at.cost - kept:
+        yield reasons.RentRepays(*case, rent, kept, appraisal.horizon)
+    if at.buying and 2 * round(passed.rents[rival]) > at.cost - kept:
+        yield reasons.RivalWouldEarn(*case, round(passed.rents[rival]))
+    if at.added_rent and (laps := _laps(at, appraisal)) and laps[0] == laps[1] <= _LAST_LAPS:
+        yield reasons.CostsNoLap(*case, *laps)
+    visit = round(at.added_rent + (0 if at.buying else at.usual_rent(at.square)))
+    ruinous = _ruin_decides(appraisal, invested.ruin[rival] - passed.ruin[rival])
+    if ruinous and at.added_rent and at.position.cash[rival] < 3 * visit:
+        yield reasons.RivalIsShort(*case, visit)
+
+
+def _to_pass(at: Decision, appraisal: Appraisal) -> Iterator[Reason]:
+    case = at, "pass", at.position.phase
+    invested, passed = appraisal.of(at.position.phase), appraisal.of("pass")
+    rent, kept, left = _earnings(at, appraisal), _kept(at, appraisal), at.cash - at.cost
+    (bill, where), laps = at.worst_bill(), _laps(at, appraisal)
+    risky = _ruin_decides(appraisal, invested.ruin[at.seat] - passed.ruin[at.seat])
+    if risky and left < bill and 4 * rent >= at.cost - kept:
+        yield reasons.ThinCash(*case, bill, where)
+    if laps and laps[0] < min(laps[1], _LAST_LAPS):
+        yield reasons.CostsALap(*case, *laps)
+    if 2 * rent < at.cost - kept:
+        yield reasons.RentFallsShort(*case, rent, kept, appraisal.horizon)
+    for_sale = [square for square in PROPERTIES if at.position.board[square].owner is None]
+    for wanted in sorted(for_sale, key=at.usual_rent, reverse=True):
+        if left < at.rules.price(wanted) <= at.cash and at.usual_rent(wanted) > at.added_rent:
+            yield reasons.SavesUp(*case, wanted)
+    if risky and left < 2 * bill:
+        yield reasons.ThinCash(*case, bill, where)
+    if laps and laps[0] < laps[1]:
+        yield reasons.CostsALap(*case, *laps)
+
+
+def _to_sell(at: Decision, better: str, worse: str) -> Iterator[Reason]:
+    sold, kept = (int(move.split()[1]) for move in (better, worse))
+    if at.usual_rent(sold) < at.usual_rent(kept):
+        yield reasons.KeepsRent(at, better, worse)
+    if at.rules.sale_value(kept) < at.shortfall <= at.rules.sale_value(sold):
+        yield reasons.OneSaleIsEnough(at, better, worse)
+    if at.rules.sale_value(kept) < at.rules.sale_value(sold):
+        yield reasons.RaisesMore(at, better, worse)
+
+
+def _earnings(at: Decision, appraisal: Appraisal) -> int:
+    """The rent that the investment should earn. A renovation earns only what it adds."""
+    rent = appraisal.of(at.position.phase).rents[at.seat]
+    if at.buying:
+        return round(rent)
+    return round(rent * at.added_rent / (at.added_rent + at.usual_rent(at.square)))
+
+
+def _kept(at: Decision, appraisal: Appraisal) -> int:
+    """A sale value counts in net worth and against bankruptcy, but not in a race."""
+    return at.resale if appraisal.horizon or not at.rules.winning_balance else 0
+
+
+def _laps(at: Decision, appraisal: Appraisal) -> tuple[int, int] | None:
+    target, wage = at.rules.winning_balance, at.rules.passing_bonus
+    if appraisal.horizon or not target or not wage or at.cash >= target:
+        return None
+    return math.ceil((target - at.cash) / wage), math.ceil((target - at.cash + at.cost) / wage)
+
+
+def _ruin_decides(appraisal: Appraisal, more_ruin: float) -> bool:
+    """Whether running out of money accounts for most of the gap between the two moves."""
+    best, other = appraisal.prospects
+    return more_ruin > max(best.chance - other.chance, 0) / 2 and not appraisal.horizon

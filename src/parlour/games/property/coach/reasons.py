@@ -1,0 +1,261 @@
+"""The one plain reason why a move is better than another, and the lesson in it.
+
+The simulator says which move is better. A reason is given only where its own arithmetic points
+the same way, so that it can never argue for the other move.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from parlour.core.claims import Claim
+from parlour.core.text import plural
+from parlour.games.property.board import ELECTRIC, NAMES
+from parlour.games.property.coach.decision import Decision, capital
+
+
+@dataclass(frozen=True)
+class Reason(Claim):
+    decision: Decision
+    better: str
+    worse: str
+
+    lesson: ClassVar[str]
+
+    @property
+    def _name(self) -> str:
+        return NAMES[self.decision.square]
+
+
+@dataclass(frozen=True)
+class Moral(Claim):
+    """What to take to the next game from having missed this reason."""
+
+    reason: Reason
+
+    def words(self) -> str:
+        return self.reason.lesson
+
+
+@dataclass(frozen=True)
+class WinsNow(Reason):
+    lesson = "Before you choose, check whether one of the choices wins on the spot."
+
+    def words(self) -> str:
+        at = self.decision
+        if self.better == "pass" and (target := at.rules.winning_balance) and at.cash >= target:
+            return f"Keeping the cash reaches {target:,} right now, and wins."
+        return f"{capital(at.action(self.better))} wins the game on the spot."
+
+
+@dataclass(frozen=True)
+class LosesNow(Reason):
+    lesson = "Before you choose, check whether one of the choices loses on the spot."
+
+    def words(self) -> str:
+        return f"{capital(self.decision.action(self.worse))} loses the game on the spot."
+
+
+@dataclass(frozen=True)
+class RentAgainstPrice(Reason):
+    rent: int
+    """What the investment earns on average, in the rest of the game or in `turns`."""
+    kept: int
+    """How much of the price a sale would bring back, where that counts."""
+    turns: int | None
+
+    def _earnings(self, only: str = "") -> str:
+        buying = self.decision.buying
+        when = f"in the next {self.turns} turns" if self.turns else "before the game ends"
+        rent = f"{only}about {self.rent:,}{' more' * (not buying)} in rent"
+        if not self.rent:
+            rent = f"almost no {'extra ' * (not buying)}rent"
+        return f"{'Once renovated, ' * (not buying)}{self._name} should earn {rent} {when}"
+
+    @property
+    def _price(self) -> str:
+        cost = self.decision.cost
+        if self.kept:
+            return f"its real cost of {cost - self.kept:,} (it can be sold again for {self.kept:,})"
+        return f"the cost of {cost:,}"
+
+
+@dataclass(frozen=True)
+class RentRepays(RentAgainstPrice):
+    lesson = "Buy and renovate while there is time for the rent to pay you back."
+
+    def words(self) -> str:
+        at = self.decision
+        if self.rent > at.cost:
+            return f"{self._earnings()}, which is more than the cost of {at.cost:,}."
+        return (
+            f"{self._earnings()}. {at.rival} pays that, so it counts twice, and "
+            f"{2 * self.rent:,} beats {self._price}."
+        )
+
+
+@dataclass(frozen=True)
+class RentFallsShort(RentAgainstPrice):
+    lesson = "Keep your cash when the rent will not have time to pay you back."
+
+    def words(self) -> str:
+        if not self.rent:
+            return f"{self._earnings()}, for a cost of {self.decision.cost:,}."
+        return (
+            f"{self._earnings('only ')}. Even counted twice, because {self.decision.rival} pays "
+            f"it, that is less than {self._price}."
+        )
+
+
+@dataclass(frozen=True)
+class RivalWouldEarn(Reason):
+    rent: int
+
+    lesson = "Buy a property that your opponent would make good money from."
+
+    def words(self) -> str:
+        return (
+            f"If {self._name} is left, {self.decision.rival} can buy it, and should collect about "
+            f"{self.rent:,} from {self.decision.player} in rent."
+        )
+
+
+@dataclass(frozen=True)
+class RivalIsShort(Reason):
+    rent: int
+    """The rent of an average visit, after the investment."""
+
+    lesson = "When your opponent is short of cash, one more rent can finish them."
+
+    def words(self) -> str:
+        at = self.decision
+        return (
+            f"{at.rival} has only {at.position.cash[1 - at.seat]:,} in cash, so a rent of about "
+            f"{self.rent:,} at {self._name} would bring them much closer to losing."
+        )
+
+
+@dataclass(frozen=True)
+class ThinCash(Reason):
+    bill: int
+    where: int
+
+    lesson = "Keep enough cash for the biggest bill on the board."
+
+    def words(self) -> str:
+        at = self.decision
+        left = at.cash - at.cost
+        danger = "A bill that cash cannot cover" if left < self.bill else "A second bill like that"
+        return (
+            f"Paying {at.cost:,} leaves {f'only {left:,} in' if left else 'no'} cash, and landing "
+            f"on {NAMES[self.where]} can cost {self.bill:,}. {danger} forces a sale at half price."
+        )
+
+
+@dataclass(frozen=True)
+class SavesUp(Reason):
+    wanted: int
+
+    lesson = "Keep your cash for the best property that is still for sale."
+
+    def words(self) -> str:
+        at = self.decision
+        return (
+            f"Paying {at.cost:,} leaves {at.cash - at.cost:,}, too little to buy "
+            f"{NAMES[self.wanted]}, which costs {at.rules.price(self.wanted):,} and earns more."
+        )
+
+
+@dataclass(frozen=True)
+class Laps(Reason):
+    """How many passes of Go reach the winning balance, with the cash kept and with it spent."""
+
+    keeping: int
+    paying: int
+
+    @property
+    def _race(self) -> str:
+        at, passes = self.decision, plural(self.keeping, "more pass", "more passes")
+        return f"{at.player} needs {passes} of Go to reach {at.rules.winning_balance:,}"
+
+
+@dataclass(frozen=True)
+class CostsALap(Laps):
+    lesson = "Near the end of a race, do not spend cash that you need a whole lap to earn back."
+
+    def words(self) -> str:
+        return f"{self._race}, and paying {self.decision.cost:,} would make that {self.paying:,}."
+
+
+@dataclass(frozen=True)
+class CostsNoLap(Laps):
+    lesson = "In a race, spare cash that does not cost you a lap is worth turning into rent."
+
+    def words(self) -> str:
+        return (
+            f"{self._race}, with or without paying {self.decision.cost:,}. So the price hardly "
+            f"matters, and any rent slows {self.decision.rival} down."
+        )
+
+
+@dataclass(frozen=True)
+class Sale(Reason):
+    """A reason to sell one square and not another."""
+
+    @property
+    def _squares(self) -> tuple[int, int]:
+        return int(self.better.split()[1]), int(self.worse.split()[1])
+
+    def _rent(self, square: int) -> str:
+        return f"{'about ' * (square == ELECTRIC)}{self.decision.usual_rent(square):,.0f}"
+
+    def _cash(self, square: int) -> str:
+        return f"{self.decision.rules.sale_value(square):,}"
+
+
+@dataclass(frozen=True)
+class KeepsRent(Sale):
+    lesson = "When you must sell, keep the properties with the highest rents."
+
+    def words(self) -> str:
+        sold, kept = self._squares
+        return (
+            f"The rent of {NAMES[sold]} is only {self._rent(sold)}, and {NAMES[kept]} is worth "
+            f"keeping for its rent of {self._rent(kept)}."
+        )
+
+
+@dataclass(frozen=True)
+class OneSaleIsEnough(Sale):
+    lesson = "When you must sell, look for one sale that covers the whole debt."
+
+    def words(self) -> str:
+        sold, kept = self._squares
+        return (
+            f"{NAMES[sold]} raises all of the {self.decision.shortfall:,} that is missing. "
+            f"{NAMES[kept]} raises only {self._cash(kept)}, so something else would have to go too."
+        )
+
+
+@dataclass(frozen=True)
+class RaisesMore(Sale):
+    lesson = "When you must sell, raise enough to have some cash left for the next bill."
+
+    def words(self) -> str:
+        sold, kept = self._squares
+        return (
+            f"{NAMES[sold]} raises {self._cash(sold)} and {NAMES[kept]} only {self._cash(kept)}, "
+            "and that extra cash matters more here than rent."
+        )
+
+
+@dataclass(frozen=True)
+class PlaysOutBetter(Reason):
+    """Where no plain reason holds, the coach says so."""
+
+    lesson = "When a choice is hard, ask for a hint to see how each one plays out."
+
+    def words(self) -> str:
+        return (
+            f"No single reason stands out, but {self.decision.action(self.better)} did better "
+            "when the coach played the game out many times."
+        )
