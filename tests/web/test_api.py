@@ -150,7 +150,10 @@ def test_the_daily_puzzle_is_the_same_each_time(api):
 def test_a_review_leads_to_positions_and_a_retry(api):
     state = play(api, start(api, "bulls", length=3), "012", "012", "resign")
     path = f"/matches/{state['key']}"
+    while not (progress := ok(api.post(f"{path}/review/progress")))["ready"]:
+        assert progress["done"] <= progress["total"]
     review = ok(api.post(f"{path}/review"))
+    assert review["summary"][0]["text"] == review["opening"]
     wasted = review["moves"][review["key_move"] - 1]
     assert (review["key_move"], wasted["grade"]) == (2, "blunder")
     for after, count in ((False, 1), (True, 2)):

@@ -1,7 +1,8 @@
 """Looking back: the history, the statistics, reviews and exports."""
 
 import time
-from dataclasses import dataclass, replace
+import weakref
+from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Annotated
 
@@ -12,9 +13,9 @@ from parlour.core.coach import Grade
 from parlour.core.errors import IllegalMove
 from parlour.core.text import percent
 from parlour.play import reports, stats, transfer
-from parlour.play import review as reviews
 from parlour.play.grading import ReviewedMove
 from parlour.play.positions import study
+from parlour.play.review import Reviewer
 from parlour.play.session import Session
 from parlour.play.store import HistoryEntry
 from parlour.web.callers import Caller
@@ -29,6 +30,9 @@ REVIEW_SECONDS = 60
 """The processor time after which a review is given up."""
 
 _TRENDS = 6
+_SLICE_SECONDS = 0.5
+
+_reviewers: weakref.WeakKeyDictionary[Session, Reviewer] = weakref.WeakKeyDictionary()
 
 router = api_router("records")
 
@@ -60,6 +64,9 @@ class ReviewLine:
     luck: str
     course: float
     comment: str
+    words: str
+    better_words: str
+    graded: bool
 
 
 @dataclass(frozen=True)
@@ -73,6 +80,16 @@ class ReviewPage:
     key_move: int | None
     summary: Blocks
     moves: tuple[ReviewLine, ...]
+    opening: str
+
+
+@dataclass(frozen=True)
+class ReviewProgress:
+    """How many events of the log have been gone through, out of how many."""
+
+    done: int
+    total: int
+    ready: bool
 
 
 @router.get("/matches")
@@ -120,9 +137,23 @@ async def review(caller: Caller, key: Key) -> ReviewPage:
     return await caller.queues.study.run(caller.name, session.game.id, lambda: _review(session))
 
 
+@router.post("/matches/{key}/review/progress")
+async def review_progress(caller: Caller, key: Key) -> ReviewProgress:
+    """Judge moves for half a second more. Once it is `ready`, the review comes at once."""
+    session = await caller.game(key)
+
+    def advance() -> ReviewProgress:
+        reviewer, pause = _reviewer(session), time.thread_time() + _SLICE_SECONDS
+        while (more := reviewer.advance()) and time.thread_time() < pause:
+            pass
+        return ReviewProgress(reviewer.done, reviewer.total, ready=not more)
+
+    return await caller.queues.study.run(caller.name, session.game.id, advance)
+
+
 @router.get("/matches/{key}/positions/{place}")
 async def position(caller: Caller, key: Key, place: int, after: bool = False) -> Page:
-    """What the player saw just before a reviewed move, or just after it."""
+    """What the player saw just before a reviewed move, or just after it, with marks."""
     session = await caller.game(key)
 
     def rewind() -> Page:
@@ -150,10 +181,18 @@ async def export(caller: Caller, key: Key, name: str) -> Response:
     return Response(data, media_type="application/octet-stream")
 
 
-def _review(session: Session) -> ReviewPage:
+def _reviewer(session: Session) -> Reviewer:
+    """The review that is under way, unless the game has moved on since it was begun."""
     session.refresh()
     session.warm_up()
     session.game.coach().warm(session.settings)  # Compiling is not charged to the review.
+    if session not in _reviewers or _reviewers[session].match is not session.match:
+        _reviewers[session] = Reviewer(session)
+    return _reviewers[session]
+
+
+def _review(session: Session) -> ReviewPage:
+    reviewer = _reviewer(session)
     give_up = time.thread_time() + REVIEW_SECONDS
 
     def check_time(done: int, total: int) -> None:
@@ -164,15 +203,17 @@ def _review(session: Session) -> ReviewPage:
                 "here. In a terminal, parlour review has no limit.",
             )
 
-    found = reviews.review(session, check_time)
+    found = reviewer.finish(check_time)
+    del _reviewers[session]
     return ReviewPage(
         game=found.game,
         kind=reports.kind_of(session),
         accuracy=found.accuracy,
         course=found.course,
         key_move=found.key_move,
-        summary=tuple(reports.review_summary(replace(found, key_move=None))),
-        moves=tuple(_line(move) for move in found.moves),
+        summary=tuple(reports.review_summary(found)),
+        moves=tuple(map(_line, found.moves)),
+        opening=found.opening,
     )
 
 
@@ -187,4 +228,7 @@ def _line(move: ReviewedMove) -> ReviewLine:
         luck=move.luck_words,
         course=move.course,
         comment=move.comment,
+        words=move.words,
+        better_words=move.better_words,
+        graded=move.graded,
     )

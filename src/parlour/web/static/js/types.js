@@ -61,7 +61,8 @@
  * @typedef {{entry: SavedGame, kind: string, time: string}} HistoryLine
  * @typedef {"best" | "good" | "inaccuracy" | "mistake" | "blunder"} Grade
  * @typedef {{place: number, player: string, move: string, grade: Grade, verdict: string,
- *   better: string, luck: string, course: number, comment: string}} ReviewLine
+ *   better: string, luck: string, course: number, comment: string, words: string,
+ *   better_words: string, graded: boolean}} ReviewLine
  * @typedef {{game: string, kind: string, accuracy: number | null, course: string,
  *   key_move: number | null, summary: Block[], moves: ReviewLine[]}} Review
  */

@@ -1,16 +1,16 @@
 /** A game's review: the verdict, a chart, and each move with the position it was made in. */
 
-/** @import { Block, Page, Review, ReviewLine, State, Visit } from "../types.js" */
+/** @import { Page, Review, ReviewLine, State, Visit } from "../types.js" */
 
 import { get, post } from "../api.js";
 import { button, capitalised, fill, h, isShortcut, linkButton } from "../dom.js";
 import { startGame } from "../games.js";
 import { Status } from "../notices.js";
 import { Blocks, drawn } from "../widgets/blocks.js";
-import { chartWidget, gradeSign, isError } from "../widgets/chart.js";
-import { squaresIn } from "../widgets/squares.js";
+import { chartWidget, gradeOf, gradeSign, isError, playersOf } from "../widgets/chart.js";
 
 const LEGEND = "A square frame marks the move played, and a ring a better one.";
+const MOST_LISTED = 200;
 
 /**
  * @param {Visit} visit
@@ -23,6 +23,8 @@ export async function reviewPage({ signal }, key) {
   const status = new Status();
   const body = h("div", { class: "review" });
   status.attempt(state.game, async () => {
+    await judgeMoves(path, body, signal);
+    if (signal.aborted) return;
     const review = /** @type {Review} */ (await post(`${path}/review`));
     fill(body, verdict(review));
     if (review.moves.length > 0) body.append(...walkThrough(review, state, status, signal));
@@ -41,10 +43,27 @@ export async function reviewPage({ signal }, key) {
   return { title: "Review", content: h("div", { class: "stack" }, header, status.element, body) };
 }
 
+/**
+ * Have the moves judged a few at a time, with a bar meanwhile, until the page is left.
+ * @param {string} path
+ * @param {HTMLElement} body
+ * @param {AbortSignal} signal
+ */
+async function judgeMoves(path, body, signal) {
+  while (!signal.aborted) {
+    const { done, total, ready } = await post(`${path}/review/progress`);
+    if (ready) return;
+    const bar = h("progress", { value: done, max: total });
+    const share = Math.floor((100 * done) / total);
+    fill(body, h("label", { class: "panel judging" }, `${share}% of the moves judged`, bar));
+  }
+}
+
 /** @param {Review} review */
-function verdict({ accuracy, summary }) {
+function verdict({ accuracy, summary, moves }) {
   const dial =
     accuracy !== null &&
+    playersOf(moves).length === 1 &&
     h(
       "p",
       { class: "dial", "--share": accuracy / 100 },
@@ -71,16 +90,13 @@ function walkThrough({ game, course, moves, key_move }, state, status, signal) {
 
   /** Quick steps ask for one position at a time, and then only for the latest. */
   const showPosition = oneAtATime(async () => {
-    const move = moves[current];
-    const { blocks } = await get(`${path}/positions/${move.place}?after=${after}`);
-    position.update(blocks.flatMap((/** @type {Block} */ block) => asStudied(block, move)));
+    const { blocks } = await get(`${path}/positions/${moves[current].place}?after=${after}`);
+    position.update(blocks);
   });
 
   const select = (/** @type {number} */ index) => {
-    items[current].ariaCurrent = null;
     current = Math.max(0, Math.min(index, moves.length - 1));
-    items[current].ariaCurrent = "true";
-    list.scrollTo(0, items[current].offsetTop - list.clientHeight / 2);
+    list.update(current);
     chart.update(current);
     fill(comment, ...describe(moves, current, current + 1 === key_move));
     status.attempt(game, showPosition);
@@ -99,18 +115,7 @@ function walkThrough({ game, course, moves, key_move }, state, status, signal) {
     status.attempt(game, () => startGame(`${path}/retry`, { place: moves[current].place }));
 
   const chart = chartWidget(course, moves, select);
-  const items = moves.map((move, index) =>
-    h(
-      "button",
-      { type: "button", onclick: () => select(index), "data-grade": move.grade },
-      h("small", {}, String(index + 1)),
-      h("span", {}, move.move),
-      h("em", {}, move.verdict),
-      gradeSign(move.grade),
-    ),
-  );
-  const list = h("ol", { class: "moves panel", "aria-label": "Moves" });
-  fill(list, ...items.map((item) => h("li", {}, item)));
+  const list = moveList(moves, select);
   const result = button("Show what happened", toggleAfter, {
     class: "quiet switch",
     role: "switch",
@@ -134,7 +139,12 @@ function walkThrough({ game, course, moves, key_move }, state, status, signal) {
   return [
     h("div", { class: "panel course" }, chart.element),
     h("div", { class: "stage" }, position.element, h("p", { class: "legend" }, LEGEND)),
-    h("div", { class: "side" }, h("section", { class: "panel stack" }, controls, comment), list),
+    h(
+      "div",
+      { class: "side" },
+      h("section", { class: "panel stack" }, controls, comment),
+      list.element,
+    ),
   ];
 }
 
@@ -144,7 +154,7 @@ function walkThrough({ game, course, moves, key_move }, state, status, signal) {
  * @param {boolean} isKey
  */
 function describe(moves, index, isKey) {
-  const { player, move, grade, verdict, comment, better, luck } = moves[index];
+  const { player, words, verdict, comment, better_words: better, luck } = moves[index];
   const who = moves.some((other) => other.player !== player) ? ` · ${player}` : "";
   return [
     h(
@@ -152,7 +162,7 @@ function describe(moves, index, isKey) {
       {},
       `Move ${index + 1} of ${moves.length}${who}${isKey ? " · the one that mattered most" : ""}`,
     ),
-    h("h2", {}, gradeSign(grade), h("span", {}, `${capitalised(move)}: ${verdict}`)),
+    h("h2", {}, gradeSign(moves[index]), h("span", {}, `${capitalised(words)}: ${verdict}`)),
     h("p", {}, comment),
     better && h("p", {}, h("strong", {}, "Better: "), better),
     luck && h("p", {}, h("strong", {}, "Luck: "), luck),
@@ -160,22 +170,38 @@ function describe(moves, index, isKey) {
 }
 
 /**
- * A block of a past position. Nothing in it can be played, and a grid shows both moves.
- * @param {Block} block
- * @param {ReviewLine} line
- * @returns {Block[]}
+ * The moves as buttons. Of a long game, only those around the selected one are listed.
+ * @param {ReviewLine[]} moves
+ * @param {(index: number) => void} select
  */
-function asStudied(block, { move, better }) {
-  if (block.kind === "log") return [];
-  if (block.kind === "guesses") {
-    return [{ ...block, rows: block.rows.map((row) => ({ ...row, edit: "" })) }];
-  }
-  if (block.kind !== "grid") return [block];
-  const marks = [
-    ...squaresIn(better).map((square) => ({ ...square, role: "move" })),
-    ...squaresIn(move).map((square) => ({ ...square, role: "played" })),
-  ];
-  return [{ ...block, gestures: [], marks }];
+function moveList(moves, select) {
+  const element = h("ol", { class: "moves panel", "aria-label": "Moves" });
+  const named = playersOf(moves).length > 1;
+  /** @type {HTMLElement[]} */
+  let items = [];
+  let first = -1;
+  const item = (/** @type {ReviewLine} */ move, /** @type {number} */ index) =>
+    h(
+      "button",
+      { type: "button", onclick: () => select(index), "data-grade": gradeOf(move) },
+      h("small", {}, String(index + 1)),
+      h("span", {}, named ? `${move.player}: ${move.words}` : move.words),
+      h("em", {}, move.graded ? move.grade : move.verdict),
+      gradeSign(move),
+    );
+  const update = (/** @type {number} */ current) => {
+    const wanted = (Math.floor((4 * current) / MOST_LISTED) - 2) * (MOST_LISTED / 4);
+    const start = Math.max(0, Math.min(wanted, moves.length - MOST_LISTED));
+    if (start !== first) {
+      first = start;
+      items = moves.slice(first, first + MOST_LISTED).map((move, n) => item(move, first + n));
+      fill(element, ...items.map((each) => h("li", {}, each)));
+    }
+    for (const [n, each] of items.entries())
+      each.ariaCurrent = first + n === current ? "true" : null;
+    element.scrollTo(0, items[current - first].offsetTop - element.clientHeight / 2);
+  };
+  return { element, update };
 }
 
 /**

@@ -17,15 +17,3 @@ export function rowName(row) {
 export function squareName({ row, column }) {
   return `${rowName(row)}${column + 1}`;
 }
-
-/**
- * The squares that a move names.
- * @param {string} move
- * @returns {Square[]}
- */
-export function squaresIn(move) {
-  return [...move.matchAll(/\b([A-Z]+)(\d+)\b/g)].map(([, letters, digits]) => ({
-    row: [...letters].reduce((sum, one) => sum * LETTERS.length + LETTERS.indexOf(one) + 1, 0) - 1,
-    column: Number(digits) - 1,
-  }));
-}
