@@ -108,7 +108,7 @@ def test_solve_explains_the_engines_answer():
     report = ANALYST.solve("", given)
     assert report.answer == ANALYST.answer(REQUEST)
     words = " ".join(block.text for block in report.blocks if isinstance(block, Text))
-    assert "Buying Railroad is best" in words
+    assert "Buying Railroad is better than passing" in words
 
 
 def simulate(games=3000, **options):

@@ -10,6 +10,7 @@ from property.states import CUTTHROAT, RACE, after, any_rules, random_states, st
 
 from parlour.core.randomness import Stream
 from parlour.games.property import rules
+from parlour.games.property.coach.decision import Decision
 from parlour.games.property.game import GAME
 from parlour.games.property.settings import CLASSIC, PRESET_RULES
 from parlour.games.property.state import DECISIONS
@@ -40,6 +41,9 @@ def test_the_coachs_own_moves_are_graded_best(under, seed):
         view = view_of(state, state.mover)
         for move in {COACH.move(view, "best", Stream()), COACH.hints(view)[-1].move}:
             judgement = judged(state, move)
+            if judgement is None:
+                assert Decision.of(view).forced
+                continue
             assert (judgement.loss, judgement.better) == (0, "")
             assert 0 <= judgement.course <= 1
 
@@ -77,26 +81,61 @@ def test_luck_and_losses_add_up_to_the_result():
     assert sum(each.luck - each.loss for each in judgements) == pytest.approx(0.5, abs=0.03)
 
 
-def test_hints_give_the_move_away_last():
+def test_hints_ask_then_give_a_reason_and_then_the_figures():
     view = view_of(after(state_at(cash=(300, 300), square=(6, 0), under=CUTTHROAT), 1), 0)
-    think, reasons, answer = COACH.hints(view)
-    assert (think.move, reasons.move, answer.move) == ("", "", "buy")
-    assert "pay back the 150" in think.text
-    assert "Passing lets Bo buy it" in reasons.text
-    assert "Chance of winning" in answer.text
-    assert "±" in answer.text
+    think, reason, figures = COACH.hints(view)
+    assert (think.move, reason.move, figures.move) == ("", "buy", "buy")
+    assert "Can you spare the cash?" in think.text
+    assert reason.text.startswith("Buying Railroad is better than passing. Railroad should earn")
+    assert "±" not in reason.text
+    assert "chance of winning" in figures.text
+    assert "±" in figures.text
 
 
 def test_a_renovation_is_credited_with_the_rent_that_it_adds():
     """The rival has 30 turns, lands there in about 3 of them, and pays 21 more each time."""
     view = view_of(after(state_at("444959444"), 5), 0)
-    (added,) = re.findall(r"should add about (\d+) in rent", COACH.hints(view)[1].text)
+    (added,) = re.findall(r"should earn about (\d+) more in rent", COACH.hints(view)[1].text)
     assert 55 <= int(added) <= 75
+
+
+@pytest.mark.parametrize(
+    ("key", "cash", "words"),
+    [
+        ("446959444", 40, "no choice: Castle must be sold"),
+        ("446959445", 25, "no choice: Tree House and Castle must be sold"),
+        ("446959445", 10, "owes 80 and can raise only 70"),
+    ],
+)
+def test_a_forced_or_hopeless_sale_is_not_graded_and_its_roll_takes_the_luck(key, cash, words):
+    start = state_at(key, cash=(cash, 300), square=(6, 0), under=CUTTHROAT)
+    state = after(start, 1)
+    assert judged(state, "sell 5") is None
+    roll = COACH.judge(view_of(start, 0), "roll", view_of(state, 0))
+    assert (roll.graded, roll.luck < -0.4) == (False, True)
+    assert words in roll.comment
+
+
+def test_settling_from_behind_is_an_error_until_settling_time():
+    for turn, graded in ((10, True), (60, False)):
+        state = after(state_at(cash=(300, 200))._replace(turn=turn), "settle")
+        judgement = COACH.judge(view_of(state, 1), "accept", view_of(after(state, "accept"), 1))
+        assert (judgement.graded, judgement.fatal, judgement.loss > 0) == (graded,) * 3
+
+
+def test_moves_are_named_in_words():
+    view = view_of(after(state_at(), 5), 0)
+    assert [COACH.move_words(view, move) for move in view.moves] == [
+        "buy Castle",
+        "do not buy Castle",
+    ]
+    view = view_of(after(state_at("446959445", (30, 0), (6, 0)), 1), 0)
+    assert COACH.move_words(view, "sell 1") == "sell Tree House"
 
 
 def test_where_games_do_not_end_the_coach_speaks_of_the_lead():
     view = view_of(after(state_at(), 5), 0)
-    assert "Lead in net worth after 60 more turns" in COACH.hints(view)[-1].text
+    assert "lead in net worth after 60 more turns" in COACH.hints(view)[-1].text
     assert COACH.scale(view).unit == "money"
 
 
@@ -128,6 +167,7 @@ def test_two_computers_settle_a_classic_game(strength):
 def test_classic_plays_without_numpy():
     script = """
 import sys
+from parlour.games.property.coach.decision import Decision
 from parlour.games.property.game import GAME
 from parlour.play.match import Match
 settings = GAME.configure({"strength": "classic"})
@@ -140,3 +180,25 @@ while not match.outcome:
 print("numpy" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
+def test_the_tip_and_the_first_hint_need_no_simulator():
+    script = """
+import sys
+import parlour
+from parlour.games.property.coach.decision import Decision
+from parlour.games.property.game import GAME
+phases = set()
+for seed, preset in enumerate(["classic", "race"] + 5 * ["cutthroat"]):
+    game = parlour.start(
+        "property", seed=seed, preset=preset, strength="classic", players="human,human"
+    )
+    while not game.outcome:
+        phases.add(game.view.phase)
+        GAME.coach().tip(game.view)
+        assert game.hint().text
+        game.play(game.match.computer_move("classic"))
+print(*sorted(phases), "numpy" in sys.modules)
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert printed.split() == ["buy", "renovate", "roll", "sell", "settle", "False"]

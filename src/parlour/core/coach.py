@@ -89,6 +89,8 @@ class Scale:
     """What `Judgement.course` measures, as the title of a chart."""
     errors_last: bool = True
     """Whether an error goes on costing. False where a risk, once survived, is over."""
+    luck_between: bool = False
+    """Whether luck comes between the moves, as dice do, and is not a move's own."""
 
     def grade(self, loss: float) -> Grade:
         if loss >= self.blunder:

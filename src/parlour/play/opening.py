@@ -69,26 +69,28 @@ class FatalLuck(Decider):
 
 
 @dataclass(frozen=True)
-class Flawless(Decider):
-    """No errors. `move` had the most of the luck, where that was good or bad on the whole."""
+class Skilful(Decider):
+    """A win or a draw with no errors, in which luck was about even."""
 
     def words(self) -> str:
-        if not self.move:
-            return f"{self._finish} with no errors, and owed nothing much to luck."
-        luck = "luck helped" if self.move.luck > 0 else "in spite of bad luck"
-        most = f"most of all at move {self.move.number:,}"
-        return f"{self._finish} with no errors, and {luck}, {most}."
+        return f"{self._finish} by skill, with no errors and no real help from luck."
 
 
 @dataclass(frozen=True)
-class BadLuck(Decider):
-    """A loss with no errors, in which `move` had the worst of the luck."""
+class Flawless(Decider):
+    """No errors, and luck that was good or bad on the whole. `move` had the most of it."""
 
     move: ReviewedMove
+    around: bool
+    """Whether the luck came near that move, and was not its own."""
 
     def words(self) -> str:
-        worst = f"the worst of it came at move {self.move.number:,}"
-        return f"{self._finish} to bad luck, with no errors: {worst}."
+        most = f"came {'around' if self.around else 'at'} move {self.move.number:,}"
+        if self.ending == "loss":
+            return f"{self._finish} to bad luck, with no errors; the worst luck {most}."
+        if self.move.luck > 0:
+            return f"{self._finish} with no errors and with help from luck; the best luck {most}."
+        return f"{self._finish} with no errors, in spite of bad luck; the worst luck {most}."
 
 
 @dataclass(frozen=True)
@@ -100,53 +102,55 @@ class Outdone(Decider):
 
 
 @dataclass(frozen=True)
-class Costly(Decider):
-    """A loss with errors, of which `move` is the worst."""
+class WithErrors(Decider):
+    """`move` is the worst of so many errors."""
 
-    move: ReviewedMove
+    errors: int
+
+    @property
+    def _errors(self) -> str:
+        if not self.move:
+            return "no errors"
+        worst = _an_error(self.move)
+        return worst if self.errors == 1 else f"{self.errors:,} errors; the worst was {worst}"
+
+
+@dataclass(frozen=True)
+class Costly(WithErrors):
+    """A loss."""
+
     blame: Literal["errors", "both", "luck"]
-    alone: bool
-    """Whether it was the only error."""
 
     def words(self) -> str:
-        error = _an_error(self.move)
-        if self.blame == "luck":
-            return f"{self._finish} mostly to bad luck, though {error} did not help."
-        if self.blame == "both":
-            errors = "an error:" if self.alone else "errors, above all"
-            return f"{self._finish} through both bad luck and {errors} {error}."
-        return (
-            f"{self._finish} through {'an error:' if self.alone else 'errors, above all'} {error}."
-        )
+        cause = {
+            "errors": "through",
+            "both": "through both bad luck and",
+            "luck": "mostly to bad luck, but also made",
+        }
+        return f"{self._finish} {cause[self.blame]} {self._errors}."
 
 
 @dataclass(frozen=True)
-class Survived(Decider):
-    """A win or a draw with errors, of which `move` is the worst."""
+class Survived(WithErrors):
+    """A win or a draw."""
 
-    move: ReviewedMove
     lucky: bool
-    alone: bool
 
     def words(self) -> str:
-        errors = _an_error(self.move) if self.alone else f"errors, above all {_an_error(self.move)}"
-        return f"{self._finish}{', with help from luck,' * self.lucky} in spite of {errors}."
+        return f"{self._finish}{' with help from luck,' * self.lucky} in spite of {self._errors}."
 
 
 @dataclass(frozen=True)
-class Undecided(Decider):
-    """A game that was not played out. `move` is the worst error."""
+class Undecided(WithErrors):
+    """A game that was not played out."""
 
     def words(self) -> str:
-        errors = _an_error(self.move) if self.move else "no errors"
         if self.ending == "resigned":
-            return f"{_who(self.player)} gave the game up, having made {errors}."
+            return f"{_who(self.player)} gave the game up, having made {self._errors}."
+        who, has = _whom(self.player), "have" if self.player == "You" else "has"
         if self.ending == "stopped":
-            return (
-                f"The game was given up early, and by then {_whom(self.player)} had made {errors}."
-            )
-        has = "have" if self.player == "You" else "has"
-        return f"Nothing is decided yet, and so far {_whom(self.player)} {has} made {errors}."
+            return f"The game was given up early, and by then {who} had made {self._errors}."
+        return f"Nothing is decided yet, and so far {who} {has} made {self._errors}."
 
 
 @dataclass(frozen=True)
@@ -192,29 +196,26 @@ class NoLesson(Claim):
 
 def decider(moves: Sequence[ReviewedMove], ending: Ending, scale: Scale) -> Decider:
     """What decided the game of the player who made these moves."""
-    player, worst = moves[0].player, worst_error(moves)
+    player, worst, last = moves[0].player, worst_error(moves), moves[-1]
+    losses = [move.loss for move in moves if move.is_error]
     if ending not in _FINISHES:
-        return Undecided(player, ending, worst)
+        return Undecided(player, ending, worst, len(losses))
     if not any(move.graded for move in moves):
         return LuckAlone(player, ending, None)
-    last = moves[-1]
     if ending == "loss" and last.fatal and (not scale.errors_last or last is worst):
         return (FatalError if last.is_error else FatalLuck)(player, ending, last)
     luck = net_luck(moves)
     swing = greatest_luck(moves, 1 if luck > 0 else -1) if abs(luck) >= scale.inaccuracy else None
     if not worst:
-        if ending != "loss":
-            return Flawless(player, ending, swing)
-        if swing and luck < 0:
-            return BadLuck(player, ending, swing)
-        return Outdone(player, ending, None)
-    losses = [move.loss for move in moves if move.is_error]
+        if swing and (ending != "loss" or luck < 0):
+            return Flawless(player, ending, swing, scale.luck_between)
+        return (Outdone if ending == "loss" else Skilful)(player, ending, None)
     if ending != "loss":
-        return Survived(player, ending, worst, bool(swing) and luck > 0, len(losses) == 1)
+        return Survived(player, ending, worst, len(losses), lucky=bool(swing) and luck > 0)
     if sum(losses) >= -luck:
-        return Costly(player, ending, worst, "errors", len(losses) == 1)
+        return Costly(player, ending, worst, len(losses), "errors")
     slight = sum(losses) < scale.mistake and not (last.fatal and last.is_error)
-    return Costly(player, ending, worst, "luck" if slight else "both", len(losses) == 1)
+    return Costly(player, ending, worst, len(losses), "luck" if slight else "both")
 
 
 def opening(cause: Decider, moves: Sequence[ReviewedMove], computer: bool) -> Speech:

@@ -59,7 +59,8 @@ class LuckCount(Claim):
 
     def words(self) -> str:
         counts = ("good", self.good), ("bad", self.bad)
-        kinds = listed(f"{kind} at {plural(count, 'move')}" for kind, count in counts if count)
+        times = {1: "once", 2: "twice"}
+        kinds = listed(f"{kind} {times.get(n, f'{n:,} times')}" for kind, n in counts if n)
         return f"Luck: {kinds or 'none to speak of'}."
 
 

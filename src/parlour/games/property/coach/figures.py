@@ -27,7 +27,8 @@ class Finding(Claim):
     def _gap(self, prospect: Prospect) -> str:
         """How far a move is behind the best."""
         if self.appraisal.horizon:
-            return f"{prospect.behind:z,.1f} ± {prospect.behind_margin:,.1f}"
+            places = 0 if prospect.behind_margin >= 1 else 1
+            return f"{prospect.behind:z,.{places}f} ± {prospect.behind_margin:,.{places}f}"
         return f"{100 * prospect.behind:z.1f}% ± {100 * prospect.behind_margin:.1f}"
 
     @property
@@ -83,8 +84,8 @@ class QuickPick(Finding):
 
     def words(self) -> str:
         return (
-            f"{capital(self.decision.action(self.move))} is no error: the computer would do the "
-            f"same, and only a much longer look prefers {self._best}."
+            f"{capital(self.decision.action(self.move))} is no error: it is the coach's own first "
+            f"choice, and only a much longer look prefers {self._best}."
         )
 
 

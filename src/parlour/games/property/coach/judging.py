@@ -22,8 +22,10 @@ _NO_CHANCE = 0.01
 def scale(view: PropertyView) -> Scale:
     if stake := _stake(view):
         inaccuracy, mistake, blunder = (stake * grade for grade in GRADES)
-        return Scale("money", inaccuracy, mistake, blunder, "Chance of finishing ahead")
-    return Scale("chance", *GRADES, "Chance of winning")
+        return Scale(
+            "money", inaccuracy, mistake, blunder, "Chance of finishing ahead", luck_between=True
+        )
+    return Scale("chance", *GRADES, "Chance of winning", luck_between=True)
 
 
 def judge(before: PropertyView, move: str, after: PropertyView) -> Judgement | None:
@@ -48,16 +50,16 @@ def _decision(before: PropertyView, move: str, after: PropertyView) -> Judgement
     if _played_out(after):
         luck, course = luck + _final_value(after) - chosen.value, _points(after)
         ending = _ending(after) if abs(course - chosen.chance) >= GRADES[0] else None
-    swing = None if error else _swing(before, found.best.value)
+    swing = _swing(before, found.best.value)
     if before.phase == "sell" and not found.horizon and found.best.chance < _NO_CHANCE:
-        comment = Speech(_swing(before, found.best.value), figures.AllButLost(at, found), ending)
+        comment = Speech(swing, figures.AllButLost(at, found), ending)
         return Judgement(0, luck, course, comment, exact=False, graded=False)
     morals = [Moral(claim) for claim in claims if error and isinstance(claim, Reason)]
     return Judgement(
         loss=chosen.behind if error else 0,
         luck=luck,
         course=course,
-        comment=Speech(swing, *claims, ending, figures.ValueTable(at, found)),
+        comment=Speech(*claims, swing, ending, figures.ValueTable(at, found)),
         better=found.best.move if error else "",
         exact=False,
         remark=Speech(*claims),

@@ -13,6 +13,9 @@ from parlour.games.property.coach.decision import Decision
 from parlour.games.property.game_length import endless
 from parlour.games.property.rules import SETTLING_TURN
 
+_FEW_ROLLS = 10
+"""This near settling time, the coach allows for play going on beyond it."""
+
 
 @dataclass(frozen=True)
 class Payback(Claim):
@@ -20,24 +23,23 @@ class Payback(Claim):
 
     decision: Decision
     kept: int
-    """How much of the price stays in net worth, where that is what counts."""
+    """How much of the price a sale would bring back, where that counts."""
     visits: int | None
     """None where it adds no rent."""
 
     def words(self) -> str:
         at, name = self.decision, NAMES[self.decision.square]
         deal = f"{name if at.buying else f'Renovating {name}'} costs {at.cost:,}"
-        deal += f", of which {self.kept:,} stays in your net worth." if self.kept else "."
+        deal += f", and can be sold again for {self.kept:,}." if self.kept else "."
         if self.visits is None:
             return f"{deal} It earns no rent."
-        rent = (
-            f"{'about ' * (at.square == ELECTRIC)}{at.added_rent:,.0f}{' more' * (not at.buying)}"
-        )
-        visit = f"Each visit by {at.rival} would win you {rent} and cost them the same"
+        rent = f"{'about ' * (at.square == ELECTRIC)}{at.added_rent:,.0f}"
+        visit = f"Each visit by {at.rival} would bring you {rent}{' more' * (not at.buying)}"
         if not self.visits:
             return f"{deal} {visit}."
-        debt = "the rest" if self.kept else "the price"
-        return f"{deal} {visit}, so {plural(self.visits, 'visit')} would make up for {debt}."
+        visits, cost = plural(self.visits, "visit"), "difference" if self.kept else "price"
+        twice = "That counts twice, as they lose it"
+        return f"{deal} {visit}. {twice}, so {visits} would cover the {cost}."
 
 
 @dataclass(frozen=True)
@@ -63,11 +65,11 @@ class TimeToSettle(Claim):
     """About how many the rival has left before settling time."""
 
     def words(self) -> str:
-        if not self.rolls:
-            return "A visit comes about once in 10 rolls. How much longer will you play?"
+        if self.rolls < _FEW_ROLLS:
+            return "A visit comes about once in 10 rolls. How much longer will the game go on?"
         return (
             f"A visit comes about once in 10 rolls, and {self.decision.rival} has about "
-            f"{plural(self.rolls, 'roll')} left before turn {SETTLING_TURN}. Is there time?"
+            f"{self.rolls} rolls left before turn {SETTLING_TURN}. Is there time?"
         )
 
 
@@ -144,7 +146,7 @@ def question(decision: Decision) -> Speech:
     if decision.position.phase == "sell":
         return Speech(WhatToSell(decision))
     rules, position = decision.rules, decision.position
-    kept = decision.resale if endless(rules) else 0
+    kept = decision.resale if endless(rules) or not rules.winning_balance else 0
     swing = 2 * decision.added_rent
     payback = Payback(decision, kept, math.ceil((decision.cost - kept) / swing) if swing else None)
     if endless(rules):

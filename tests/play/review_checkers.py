@@ -1,0 +1,178 @@
+"""A checker for each kind of claim in a review's opening and verdicts, against the moves."""
+
+import re
+from typing import NamedTuple
+
+import pytest
+
+from parlour.core.claims import Speech
+from parlour.core.coach import Scale
+from parlour.play import opening, verdicts
+
+CHECKERS = {}
+GRADES = ("inaccuracy", "mistake", "blunder")
+
+
+class Play(NamedTuple):
+    """One player's reviewed moves, and how the game really ended for them."""
+
+    moves: list
+    ending: str
+    computer: bool
+    scale: Scale
+
+    @property
+    def errors(self):
+        return [move for move in self.moves if move.loss >= self.scale.inaccuracy]
+
+    @property
+    def cost(self):
+        return sum(move.loss for move in self.errors)
+
+    @property
+    def luck(self):
+        return sum(move.luck for move in self.moves if not (move.fatal and move in self.errors))
+
+    @property
+    def swings(self):
+        """The luck of each move that had any to speak of."""
+        return [
+            move.luck
+            for move in self.moves
+            if (
+                move.luck < 0 and move not in self.errors
+                if move.fatal
+                else abs(move.luck) >= self.scale.inaccuracy
+            )
+        ]
+
+
+def check(text, play):
+    assert isinstance(text, Speech)
+    for claim in text.claims:
+        assert claim.__dataclass_params__.frozen
+        if isinstance(claim, opening.Decider):
+            assert (claim.player, claim.ending) == (play.moves[0].player, play.ending)
+            verb = {"win": " won ", "loss": " lost ", "draw": " drew "}.get(play.ending, "")
+            assert verb in claim.words()
+            cited = [int(n) for n in re.findall(r"move (\d+)", claim.words())]
+            assert cited == ([claim.move.number] if claim.move else [])
+            assert claim.move in (None, *play.moves)
+        if isinstance(claim, opening.WithErrors):
+            assert claim.errors == len(play.errors)
+            assert (claim.move and claim.move.loss) == max(
+                (m.loss for m in play.errors), default=None
+            )
+        CHECKERS[type(claim)](claim, play)
+    return {type(claim) for claim in text.claims}
+
+
+def checks(kind):
+    return lambda checker: CHECKERS.setdefault(kind, checker)
+
+
+@checks(opening.NothingToJudge)
+def _(claim, play):
+    assert not play.moves
+
+
+@checks(opening.FatalError)
+def _(claim, play):
+    assert (play.ending, claim.move, claim.move.fatal) == ("loss", play.moves[-1], True)
+    assert claim.move in play.errors
+
+
+@checks(opening.FatalLuck)
+def _(claim, play):
+    assert (play.ending, claim.move, claim.move.fatal) == ("loss", play.moves[-1], True)
+    assert claim.move not in play.errors
+    assert claim.move.luck < 0
+    assert not play.scale.errors_last
+
+
+@checks(opening.Skilful)
+def _(claim, play):
+    assert not play.errors
+    assert play.ending != "loss"
+    assert play.luck < play.scale.inaccuracy or max(play.swings, default=0) <= 0
+
+
+@checks(opening.Flawless)
+def _(claim, play):
+    assert not play.errors
+    assert ("bad luck" in claim.words()) == (play.luck < 0)
+    assert claim.move.luck == (max if play.luck > 0 else min)(play.swings)
+    assert claim.move.luck * play.luck > 0
+
+
+@checks(opening.Outdone)
+def _(claim, play):
+    assert (play.ending, play.errors) == ("loss", [])
+    assert play.luck > -play.scale.inaccuracy or min(play.swings, default=0) >= 0
+
+
+@checks(opening.Costly)
+def _(claim, play):
+    assert play.ending == "loss"
+    assert play.errors
+    assert ("bad luck" in claim.words()) == (-play.luck > play.cost)
+    if "mostly" in claim.words():
+        assert {move.grade for move in play.errors} == {"inaccuracy"}
+        assert not any(move.fatal for move in play.errors)
+
+
+@checks(opening.Survived)
+def _(claim, play):
+    assert play.ending in ("win", "draw")
+    assert play.errors
+    assert play.luck > 0 or "luck" not in claim.words()
+
+
+@checks(opening.Undecided)
+def _(claim, play):
+    phrase = {"resigned": "gave the game up", "stopped": "given up early", "unfinished": "so far"}
+    assert phrase[play.ending] in claim.words()
+
+
+@checks(opening.LuckAlone)
+def _(claim, play):
+    assert not any(move.graded for move in play.moves)
+
+
+@checks(opening.Lesson)
+def _(claim, play):
+    assert claim.move in play.errors
+    assert claim.move.fatal or claim.move.loss == max(move.loss for move in play.errors)
+    assert (claim.move.lesson or claim.move.better_words) in claim.words()
+
+
+@checks(opening.NoLesson)
+def _(claim, play):
+    assert (play.errors, claim.ending, claim.computer) == ([], play.ending, play.computer)
+
+
+@checks(verdicts.NoErrors)
+def _(claim, play):
+    assert not play.errors
+    assert claim.all_best == all(move.grade == "best" for move in play.moves)
+
+
+@checks(verdicts.ErrorCount)
+def _(claim, play):
+    grades = [move.grade for move in play.errors]
+    counted = re.findall(r"(\d+) (inaccurac|mistake|blunder)", claim.words())
+    assert [int(count) for count, _ in counted] == [n for n in map(grades.count, GRADES) if n]
+    assert claim.cost == (None if play.scale.unit == "chance" else pytest.approx(play.cost))
+
+
+@checks(verdicts.LuckTotal)
+def _(claim, play):
+    assert play.scale.unit != "chance"
+    assert claim.luck == pytest.approx(play.luck * (abs(play.luck) >= play.scale.inaccuracy))
+    assert ("good" in claim.words(), "bad" in claim.words()) == (claim.luck > 0, claim.luck < 0)
+
+
+@checks(verdicts.LuckCount)
+def _(claim, play):
+    assert claim.good == sum(luck > 0 for luck in play.swings)
+    assert claim.bad == sum(luck < 0 for luck in play.swings)

@@ -1,0 +1,217 @@
+"""The review that all games share: its words against its moves, its marks and its memory."""
+
+import gc
+import json
+import os
+import random
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+from play.review_checkers import CHECKERS, Play, check
+
+import parlour
+from parlour.core.blocks import Grid, Text
+from parlour.core.claims import Claim, marks_of
+from parlour.core.game import CHANCE, RESIGN
+from parlour.core.squares import square_name
+from parlour.games.mines.rules import MinesState
+from parlour.games.mines.view import MinesView
+from parlour.play import opening, reports, verdicts
+from parlour.play.positions import Rewinder, study
+from parlour.play.review import Reviewer, review
+from parlour.play.session import Session
+
+NIM = runpy.run_path(str(Path(__file__).parents[2] / "examples/games/nim.py"))["Nim"]()
+SEEDS = range(int(os.environ.get("CLAIM_SEEDS", "1")))
+SETUPS = [
+    *((game, {"mode": mode}) for game in ("hotcold", "guessme") for mode in ("guess", "watch")),
+    *(("bulls", {"length": 3, "mode": mode}) for mode in ("guess", "teach", "host", "duel")),
+    ("bulls", {"length": 3, "attempts": 4}),
+    ("hotcold", {"mode": "duel"}),
+    *(("mines", {"level": "beginner", "mode": mode}) for mode in ("guess", "watch")),
+    ("mines", {"width": 6, "height": 6, "mines": 9}),
+    ("property", {"preset": "cutthroat"}),
+    ("property", {"preset": "cutthroat", "players": "human,human"}),
+    ("property", {"winning_balance": 600, "mode": "watch", "strength": "easy"}),
+    ("property", {"starting_balance": 20, "passing_bonus": 20}),
+    ("nim", {}),
+    ("nim", {"stones": 8}),
+]
+CLUMSY = re.compile(r"\d points|\b1(\.0+)? guesses|\d\.\d+ guess|  |None|sell \d|You (has|is)\b")
+
+
+def played(name, options, care, seed, stop=200):
+    """A game of up to so many moves, by a player who makes the best move with this chance."""
+    game = NIM if name == "nim" else parlour.start(name).game
+    session, chooser = Session.new(game, options, seed), random.Random(seed)
+    session.settle()
+    for _ in range(stop):
+        if not session.outcome:
+            session.play(_move(session, chooser, care, seed))
+    return session
+
+
+def _move(session, chooser, care, seed):
+    view = session.view
+    if session.watched:
+        return "next"
+    if getattr(view, "task", "") == "reply":
+        secret = view.puzzle.secret(seed % view.space.size)
+        return view.puzzle.spell(view.reply(view.pending, secret))
+    if chooser.random() < care or getattr(view, "phase", "") in ("roll", "settle"):
+        return session.match.computer_move("best")
+    match session.game.id:
+        case "mines":
+            return square_name(*chooser.choice(view.closed()))
+        case "property":
+            return chooser.choice(view.moves)
+        case "nim":
+            return chooser.choice(view.takes)
+    return view.puzzle.secret(chooser.randrange(view.space.size))
+
+
+def plays_of(session, found):
+    match, plays = session.match, {}
+    quitter = next((event.actor for event in match.events if event.move == RESIGN), None)
+    for seat, (name, computer) in enumerate(match.seats):
+        ending = match.outcome.results[seat] if match.outcome else "unfinished"
+        if quitter is not None:
+            ending = "resigned" if quitter == seat and not computer else "stopped"
+        moves = [move for move in found.moves if match.events[move.place].actor == seat]
+        plays[name] = Play(moves, ending, computer, session.game.coach().scale(session.view))
+    return plays
+
+
+def check_review(session):
+    found = review(session)
+    plays = plays_of(session, found)
+    first = found.opening.claims[0]
+    kinds = check(found.opening, plays[getattr(first, "player", next(iter(plays)))])
+    for standing in found.standings:
+        play = plays[standing.player]
+        kinds |= check(standing.verdict, play)
+        assert not (play.errors and round(standing.accuracy) == 100)
+    eventful = any(play.errors or play.swings for play in plays.values())
+    assert (found.key_move is not None) == eventful
+    texts = [block.text for block in reports.review_blocks(found) if isinstance(block, Text)]
+    assert texts[0] == found.opening == json.loads(json.dumps(found.as_json()))["opening"]
+    assert len(set(texts)) == len(texts)
+    own_words = " ".join([found.opening, *(standing.verdict for standing in found.standings)])
+    assert not CLUMSY.search(own_words), own_words
+    assert len(re.findall(r"[.!?]( |$)", found.opening)) <= 2, found.opening
+    return kinds
+
+
+@pytest.mark.parametrize(("name", "options"), SETUPS, ids=str)
+def test_every_claim_of_a_review_is_true(name, options):
+    """A careless, an ordinary and a perfect player; and a game left off, and then given up."""
+    for seed in SEEDS:
+        for number, care in enumerate((0, 0.7, 1)):
+            check_review(played(name, options, care, 4 * seed + number))
+        session = played(name, options, 0.5, 4 * seed + 3, stop=3)
+        check_review(session)
+        if not session.outcome:
+            session.play(RESIGN)
+            check_review(session)
+
+
+def test_every_kind_of_claim_has_a_checker():
+    def leaves(kind):
+        return [leaf for below in kind.__subclasses__() for leaf in leaves(below) or [below]]
+
+    assert {k for k in leaves(Claim) if k.__module__.startswith("parlour.play")} == set(CHECKERS)
+
+
+@pytest.mark.parametrize(
+    ("stones", "takes", "words"),
+    [
+        (10, "233", "You won by skill, with no errors and no real help from luck. Keep it up."),
+        (8, "11", "You lost with no errors: sometimes even good play is not enough."),
+        (6, "11", "You lost through a blunder at move 1 (1). At move 1, 2 would have been better."),
+    ],
+)
+def test_a_game_that_speaks_in_plain_strings_gets_an_opening(stones, takes, words):
+    session = Session.new(NIM, {"stones": stones})
+    for take in takes:
+        session.play(take)
+    found = review(session)
+    assert found.opening.startswith(words)
+    assert found.key_move == (1 if "blunder" in words else None)
+
+
+def test_a_game_with_no_decision_is_put_down_to_luck_alone():
+    options = {"die_faces": 1, "starting_balance": 0, "starting_square": 7, "winning_balance": 1}
+    session = played("property", options, 1, 0)
+    assert opening.LuckAlone in check_review(session)
+    assert review(session).accuracy is None
+
+
+@pytest.mark.parametrize(
+    ("guesses", "words"),
+    [
+        (0.1, "less than half a guess"),
+        (0.5, "about half a guess"),
+        (1.0, "about 1 guess"),
+        (1.4, "about 1 and a half guesses"),
+        (2.9, "about 3 guesses"),
+    ],
+)
+def test_guesses_are_counted_in_halves(guesses, words):
+    assert verdicts.amount(guesses, "guesses") == words
+
+
+@pytest.mark.parametrize("name", ["mines", "bulls", "property"])
+def test_a_rewinder_finds_every_turn_in_any_order(name):
+    match = played(name, {"strength": "classic"}, 0.9, 5).match
+    turns, rewinder = list(match.steps()), Rewinder(match)
+    random.Random(1).shuffle(turns)
+    assert [rewinder.turn(turn.place) for turn in turns] == turns
+
+
+def test_a_position_shows_the_move_a_better_one_and_what_the_comment_points_at():
+    session = played("mines", {"level": "intermediate"}, 0, 2)
+    move = next(move for move in review(session).moves if move.is_error)
+    turn = Rewinder(session.match).turn(move.place)
+    comment = session.game.coach().judge(turn.before, move.move, turn.after).comment
+    (grid,) = (b for b in study(session.match, move.place).blocks if isinstance(b, Grid))
+    named = {mark.role: square_name(mark.row, mark.column) for mark in grid.marks}
+    assert named["played"] in move.move.split()
+    assert named["move"] in move.better.split()
+    assert set(marks_of(comment)) <= set(grid.marks)
+
+
+def long_game():
+    session = parlour.start("mines", width=40, height=40, mines=330, seed=1)
+    session.play("A1")
+    match = session.match.copy()
+    while not match.outcome:
+        cells, truth = match.state.cells, match.state.truth
+        index = next(n for n, cell in enumerate(cells) if cell == "." and truth[n] != "*")
+        match.play(square_name(*divmod(index, 40)))
+    return Session.of(match)
+
+
+def test_a_long_review_keeps_few_positions_and_prints_few_lines():
+    def alive():
+        gc.collect()
+        return sum(isinstance(each, MinesState | MinesView | Claim) for each in gc.get_objects())
+
+    session = long_game()
+    before, found = alive(), review(session)
+    assert len(found.moves) > 600
+    assert alive() - before < 100
+    assert {type(text) for move in found.moves for text in (move.comment, move.lesson)} == {str}
+    blocks = list(reports.review_blocks(found))
+    assert sum(len(getattr(block, "rows", "1")) for block in blocks) <= 32
+
+
+def test_a_review_that_is_stopped_goes_on_from_there():
+    session, told = played("bulls", {"length": 3}, 0.5, 1), []
+    reviewer = Reviewer(session)
+    assert session.match.events[0].actor == CHANCE
+    assert [reviewer.advance(), reviewer.advance()] == [True, True]
+    assert reviewer.finish(lambda *progress: told.append(progress)) == review(session)
+    total = len(session.match.events)
+    assert told == [(done, total) for done in range(3, total + 1)]
