@@ -1,0 +1,57 @@
+"""The memory and processor time of reviewing a large board that was cleared a square at a time.
+
+python benchmarks/review_size.py --side 81
+python benchmarks/review_size.py --side 255
+"""
+
+import argparse
+import resource
+import time
+
+from parlour.core.squares import square_name
+from parlour.games.mines.game import GAME
+from parlour.play.match import Match
+from parlour.play.positions import study
+from parlour.play.review import review
+from parlour.play.session import Session
+
+DENSITY = 0.16
+
+
+def cleared(side: int) -> Match:
+    """A game in which each square, row by row, is opened or flagged if it is still closed.
+
+    Blank squares come three rows late, so that they open little else and the game is long.
+    """
+    board = {"width": side, "height": side, "mines": round(DENSITY * side * side)}
+    match = Match(GAME, GAME.configure(board), 1)
+    match.play("A1")
+    truth = match.state.truth
+    for square in sorted(range(side * side), key=lambda n: n + 3 * side * (truth[n] == "0")):
+        if match.state.cells[square] == "." and not match.outcome:
+            verb = "flag" if truth[square] == "*" else "open"
+            match.play(f"{verb} {square_name(*divmod(square, side))}")
+    return match
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--side", type=int, default=255, help="squares along each edge")
+    match = cleared(parser.parse_args().side)
+    GAME.coach().warm(match.settings)
+    began = time.process_time()
+    moves = review(Session.of(match)).moves
+    reviewed = time.process_time()
+    sample = moves[:: -len(moves) // 20]
+    for move in sample:
+        study(match, move.place)
+    jump = (time.process_time() - reviewed) / len(sample)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(
+        f"{match.moves_made:,} moves, {len(moves):,} judged in {reviewed - began:.1f} s; "
+        f"{peak:.0f} MB at most; a jump to a position in {1000 * jump:.0f} ms (n={len(sample)})"
+    )
+
+
+if __name__ == "__main__":
+    main()
