@@ -1,15 +1,15 @@
 """One suite that plays every game, in every mode, at random."""
 
-import contextlib
 import dataclasses
+import itertools
 import random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parlour import ParlourError, Session, catalog
-from parlour.core.blocks import Grid
+from parlour import IllegalMove, ParlourError, Session, catalog
+from parlour.core.blocks import Grid, GuessList
 from parlour.core.squares import square_name
 from parlour.games.mines.board import uncovered
 from parlour.play import transfer
@@ -26,13 +26,7 @@ SMALL = {
 }
 EVERY_MODE = pytest.mark.parametrize(
     ("name", "mode"),
-    [
-        (game.id, mode)
-        for game in map(catalog.get, SMALL)
-        for option in game.options
-        if option.name == "mode"
-        for mode in option.choices
-    ],
+    [(game.id, mode) for game in map(catalog.get, SMALL) for mode in game.mode_option.choices],
 )
 SEEDS = st.integers(0, 2**40)
 JUNK = st.one_of(
@@ -49,33 +43,101 @@ def begin(name, mode, seed, store=None):
     return session
 
 
-def gesture(screen, rng):
-    """Something that a person could do on this screen, found from its blocks alone."""
+def gestures(grid):
+    """Each gesture on each square that it applies to. A chord also needs its count of flags."""
+    for gesture in grid.gestures:
+        for row, column in itertools.product(range(len(grid.rows)), range(len(grid.rows[0]))):
+            face, near = grid.rows[row][column], grid.rows[max(0, row - 1) : row + 2]
+            around = "".join(line[max(0, column - 1) : column + 2] for line in near)
+            ready = gesture.neighbours in around and str(around.count("F")) == face
+            if face in gesture.faces and (ready or not gesture.neighbours):
+                yield gesture.verb, f"{gesture.verb} {square_name(row, column)}"
+
+
+def entries(session, prompt):
+    """Some of what the prompt invites a person to type."""
+    if session.game.id == "mines":
+        grid = next(block for block in session.screen().blocks if isinstance(block, Grid))
+        return [move.removeprefix("open ") for verb, move in gestures(grid) if verb == "open"]
+    if prompt.choices:
+        return [choice.move.removeprefix("reply ") for choice in prompt.choices]
+    secrets = list(session.view.secrets())
+    typed = secrets[:: len(secrets) // 12]
+    keys = prompt.entry.keys
+    assert not keys or set("".join(typed)) <= set(keys)
+    return typed
+
+
+def offers(session):
+    """The moves that the screen offers a person, by the way in which it offers them."""
+    screen = session.screen()
     prompt = screen.prompt
-    moves = [choice.move for choice in prompt.choices]
-    for grid in screen.blocks:
-        if isinstance(grid, Grid) and grid.primary:
-            square = square_name(rng.randrange(len(grid.rows)), rng.randrange(len(grid.rows[0])))
-            moves += [f"{verb} {square}" for verb in (grid.primary, grid.secondary, grid.chord)]
-    if prompt.entry and not prompt.choices:
-        keys = prompt.entry.keys or "012345"
-        moves.append("".join(rng.sample(keys, prompt.entry.length or rng.randint(2, 4))))
-    return rng.choice(moves)
+    found = {
+        "button": [choice.move for choice in prompt.choices],
+        "default": [prompt.default] if prompt.default else [],
+        "entry": entries(session, prompt) if prompt.entry else [],
+    }
+    for block in screen.blocks:
+        if isinstance(block, Grid):
+            for verb, move in gestures(block):
+                found.setdefault(verb, []).append(move)
+        elif isinstance(block, GuessList) and block.replies:
+            edits = [row.edit for row in block.rows if row.edit]
+            found["correction"] = [edit + reply.move for edit in edits for reply in block.replies]
+    return {way: moves for way, moves in found.items() if moves}
 
 
 def play_at_random(session, seed):
-    """Yield before each attempt at a move."""
+    """Yield before each move. The move is one that is offered, so it must be accepted."""
     rng = random.Random(seed)
-    for _ in range(2 if session.game.id == "guessme" else LONGEST):  # Its coach is the slowest.
+    for _ in range(3 if session.game.id == "guessme" else LONGEST):  # Its coach is the slowest.
         if session.outcome:
             return
         yield
-        with contextlib.suppress(ParlourError):
-            session.play("" if session.outcome else gesture(session.screen(), rng))
+        if not session.outcome:
+            session.play(rng.choice(rng.choice(list(offers(session).values()))))
 
 
 def snapshot(session):
     return session.match.state, tuple(session.match.events), session.revision, session.screen()
+
+
+WAYS = {
+    "mines": {"entry", "open", "flag", "chord"},
+    "property": {"button", "default"},
+    "watch": {"button", "default"},
+    "host": {"button", "entry", "correction"},
+    "duel": {"button", "entry", "correction"},
+}
+
+
+@EVERY_MODE
+def test_every_move_that_is_offered_is_accepted(name, mode):
+    seen, wanted = set(), WAYS.get(mode) or WAYS.get(name, {"entry"})
+    for seed in range(40):
+        session = begin(name, mode, seed)
+        for _ in play_at_random(session, seed):
+            for way, moves in offers(session).items():
+                seen.add(way)
+                for move in moves:
+                    trial = Session.of(session.match.copy())
+                    trial.submit(move)
+                    assert session.watched or trial.match.moves_made > session.match.moves_made
+        if seen == wanted and seed > 0:
+            break
+    assert seen == wanted
+
+
+@EVERY_MODE
+def test_the_move_that_a_hint_gives_away_is_accepted(name, mode):
+    session, given = begin(name, mode, 1), 0
+    for _ in zip(range(8), play_at_random(session, 1), strict=False):
+        match = session.match
+        for hint in session.game.coach().hints(match.view(match.turn)):
+            if hint.move:
+                assert match.copy().play(hint.move).event.actor == match.turn
+                given += 1
+    assert bool(given) != (mode == "host")  # Only the host knows the right reply.
 
 
 @EVERY_MODE
@@ -84,7 +146,11 @@ def snapshot(session):
 def test_refused_input_changes_nothing(name, mode, seed, junk):
     session = begin(name, mode, seed)
     for _ in play_at_random(session, seed):
-        for text in [*junk, "\0 never a move"]:
+        before = snapshot(session)
+        with pytest.raises(ParlourError):
+            session.play("\0 never a move")
+        assert snapshot(session) == before
+        for text in junk:
             before = snapshot(session)
             try:
                 session.play(text)
@@ -93,8 +159,6 @@ def test_refused_input_changes_nothing(name, mode, seed, junk):
                 assert message
                 assert message.isprintable() or not text.isprintable()
                 assert snapshot(session) == before
-            else:
-                assert text in junk
 
 
 @EVERY_MODE
@@ -122,9 +186,10 @@ def test_the_same_seed_and_moves_give_the_same_game_even_after_undo(name, mode, 
     session, twin = begin(name, mode, seed), begin(name, mode, seed)
     list(play_at_random(session, seed))
     list(play_at_random(twin, seed + 1))
-    with contextlib.suppress(ParlourError):
-        while True:
-            twin.undo()
+    while twin.match.moves_made:
+        twin.undo()
+    with pytest.raises(IllegalMove, match="no move to take back"):
+        twin.undo()
     list(play_at_random(twin, seed))
     assert twin.match.state == session.match.state
 
