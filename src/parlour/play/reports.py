@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from parlour import catalog
 from parlour.core.blocks import Block, Facts, Table, Text, Tone
 from parlour.core.coach import Grade
+from parlour.core.game import AnyGame
 from parlour.core.text import percent, plural
 from parlour.play.grading import ReviewedMove
 from parlour.play.review import Review, Standing
@@ -33,8 +34,13 @@ def kind(game: str, variant: str, mode: str) -> str:
     if game not in catalog.names():
         return f"{game}, {variant}"
     known = catalog.get(game)
-    usual = not known.mode_option or known.mode_option.default == mode
-    return ", ".join([known.title, variant] if usual else [known.title, variant, mode])
+    return f"{known.title}, {way_of_playing(known, variant, mode)}"
+
+
+def way_of_playing(game: AnyGame, variant: str, mode: str) -> str:
+    """The variant, and the mode unless it is the usual one."""
+    usual = not game.mode_option or game.mode_option.default == mode
+    return variant if usual else f"{variant}, {mode}"
 
 
 def kind_of(session: Session) -> str:

@@ -1,7 +1,7 @@
 """A game's options as the fields of a form, and a form's answers as settings."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from pydantic import (
@@ -17,6 +17,7 @@ from pydantic import (
 from parlour.core.errors import BadOption
 from parlour.core.game import AnyGame
 from parlour.core.options import (
+    MODE,
     ChoiceOption,
     NumberOption,
     Option,
@@ -25,6 +26,7 @@ from parlour.core.options import (
     Value,
     refuse_unknown,
 )
+from parlour.play.draft import replaced_by
 
 MOST_FIELDS = 100
 
@@ -82,6 +84,10 @@ class FormField:
     group: str = ""
     puzzle: bool = True
     choices: tuple[tuple[str, str], ...] = ()
+    prominent: bool = False
+    """Whether it is on show, and not folded away with the rest."""
+    replaces: tuple[str, ...] = ()
+    """The fields to empty when this one is set."""
 
 
 def game_options(game: AnyGame) -> tuple[Option, ...]:
@@ -100,9 +106,17 @@ def fields(options: Iterable[Option], files: Sequence[SettingsFile]) -> tuple[Fo
     )
 
 
+def game_fields(game: AnyGame) -> tuple[FormField, ...]:
+    """The form for a new game."""
+    return tuple(
+        replace(f, prominent=f.name in (game.preset_name, MODE), replaces=replaced_by(game, f.name))
+        for f in fields(game_options(game), game.files)
+    )
+
+
 def shown_settings(game: AnyGame, settings: Settings) -> dict[str, Value]:
     """The settings that give no secret away."""
-    return {option.name: settings[option.name] for option in game.options if not option.hidden}
+    return {option.name: settings[option.name] for option in game.shown_options}
 
 
 def _field(option: Option) -> FormField:

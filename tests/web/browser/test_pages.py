@@ -54,6 +54,34 @@ def test_the_form_explains_a_bad_value_and_play_remembers_the_last_settings(tab)
     tab.sees(".tags", "intermediate")
 
 
+def test_a_rules_file_replaces_remembered_rules_and_a_preset_replaces_the_file(tab):
+    rules = {"name": "house.toml", "mimeType": "text/plain", "buffer": b"starting_balance = 777"}
+
+    def start(*changes):
+        tab.visit("new/property")
+        tab.page.get_by_text("More options").click()
+        for change in changes:
+            change()
+        tab.button("Start").click()
+        settings = tab.saved().settings
+        return [settings[name] for name in ("starting_balance", "passing_bonus", "name_1")]
+
+    def fill(label, text):
+        return lambda: tab.page.get_by_label(label).fill(text)
+
+    def choose(preset):
+        return tab.page.get_by_role("radio", name=preset).check
+
+    def upload():
+        tab.page.get_by_label("Rules file").set_input_files(rules)
+
+    first = start(choose("Cutthroat"), fill("Starting balance", "500"), fill("Name 1", "Ada"))
+    assert first == [500, 0, "Ada"]
+    assert start(upload) == [777, 200, "Ada"]
+    assert start(upload, fill("Passing bonus", "9")) == [777, 9, "Ada"]
+    assert start(upload, choose("Race")) == [200, 200, "Ada"]
+
+
 def test_the_daily_puzzle_starts_in_one_click_and_offers_other_modes(tab):
     tab.visit()
     tab.button("Play today's puzzle").click()

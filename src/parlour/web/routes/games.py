@@ -10,9 +10,10 @@ from pydantic import Base64Bytes, Field
 from parlour import catalog
 from parlour.core.files import decode
 from parlour.core.game import AnyGame
-from parlour.core.options import Value
+from parlour.core.options import MODE, Value
 from parlour.core.text import quoted
-from parlour.play import share, warmup
+from parlour.play import reports, share, warmup
+from parlour.play.draft import preset_of
 from parlour.web import forms
 from parlour.web.callers import Caller
 from parlour.web.forms import Answers, Body, FormField
@@ -68,6 +69,10 @@ class Preview:
     variant: str
     settings: dict[str, Value]
     intro: tuple[str, ...]
+    preset: str | None
+    """The preset that the settings follow, if any."""
+    words: str
+    """The variant, and the mode unless it is the usual one."""
 
 
 @dataclass(frozen=True)
@@ -175,8 +180,15 @@ def _given(game: AnyGame, answers: Answers) -> dict[str, Any]:
 
 def _preview(game: AnyGame, given: dict[str, Any]) -> Preview:
     settings = game.configure(given)
-    shown = forms.shown_settings(game, settings)
-    return Preview(game.id, game.variant(settings), shown, game.intro(settings))
+    variant = game.variant(settings)
+    return Preview(
+        game=game.id,
+        variant=variant,
+        settings=forms.shown_settings(game, settings),
+        intro=game.intro(settings),
+        preset=preset_of(game, settings),
+        words=reports.way_of_playing(game, variant, settings.get(MODE, "")),
+    )
 
 
 def _card(game: AnyGame) -> GameCard:
@@ -192,7 +204,7 @@ def _card(game: AnyGame) -> GameCard:
         summary=game.summary,
         manual=game.manual,
         timed=game.timed,
-        fields=forms.fields(forms.game_options(game), game.files),
+        fields=forms.game_fields(game),
         preset=game.preset_name if game.presets else "",
         presets={
             preset.name: forms.shown_settings(game, game.configure(preset.values))

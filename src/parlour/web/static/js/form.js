@@ -153,8 +153,10 @@ export class Form {
     const element = h("input", { type: "file" });
     element.onchange = () => {
       const file = element.files?.[0];
-      if (file) this.#files.set(field.name, file);
-      else this.#files.delete(field.name);
+      if (file) {
+        this.#files.set(field.name, file);
+        this.#dropReplaced(field);
+      } else this.#files.delete(field.name);
       this.#changed(field);
     };
     const show = () => {
@@ -179,7 +181,17 @@ export class Form {
   #set(field, value) {
     if (value === undefined) delete this.settings[field.name];
     else this.settings[field.name] = value;
+    this.#dropReplaced(field);
     this.#changed(field);
+  }
+
+  /** @param {Field} field */
+  #dropReplaced({ replaces }) {
+    for (const name of replaces) {
+      delete this.settings[name];
+      this.#files.delete(name);
+    }
+    if (replaces.length > 0) this.show();
   }
 }
 

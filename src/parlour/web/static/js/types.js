@@ -43,7 +43,8 @@
 
 /**
  * @typedef {{name: string, kind: string, label: string, help: string, default: Value,
- *   group: string, puzzle: boolean, choices: [string, string][]}} Field
+ *   group: string, puzzle: boolean, choices: [string, string][], prominent: boolean,
+ *   replaces: string[]}} Field
  * @typedef {{settings: Record<string, Value>, files: Record<string, string>}} Answers
  * @typedef {{fields: Field[], text: "words" | "file" | "none", help: string,
  *   example: string}} Query
@@ -52,7 +53,7 @@
  *   query: Query | null}} Game
  * @typedef {{games: Game[], daily: string, guest: boolean, address: string}} Site
  * @typedef {{game: string, variant: string, settings: Record<string, Value>,
- *   intro: string[]}} Preview
+ *   intro: string[], preset: string | null, words: string}} Preview
  */
 
 /**

@@ -22,6 +22,8 @@ const SEED = {
   group: "Repeating a game",
   puzzle: true,
   choices: [],
+  prominent: false,
+  replaces: [],
 };
 
 /**
@@ -50,7 +52,7 @@ export function setupPage({ site }, id) {
     const answers = await form.answers();
     const preview = /** @type {Preview} */ (await post(`/games/${id}/preview`, answers));
     if (asking !== asked) return;
-    form.show({ ...preview.settings, [game.preset]: presetOf(game, preview.settings) });
+    form.show({ ...preview.settings, [game.preset]: preview.preset });
     fill(intro, ...preview.intro.map((line) => h("p", {}, line)));
     post(`/games/${id}/caution`, answers).then(
       ({ text }) => asking === asked && fill(caution, text),
@@ -60,7 +62,6 @@ export function setupPage({ site }, id) {
   const refresh = () => status.attempt(id, describe);
 
   const form = new Form(lastSettings(game).settings, (field) => {
-    if (field.name === game.preset) forgetWhatPresetsSet(game, form);
     clearTimeout(timer);
     timer = setTimeout(refresh, field.kind === "choice" ? 0 : TYPING_PAUSE_MS);
   });
@@ -74,17 +75,14 @@ export function setupPage({ site }, id) {
 
   const start = async () => {
     const answers = await form.answers();
-    const plain = { settings: answers.settings };
-    const { variant, settings } = await post(`/games/${id}/preview`, answers);
-    const mode = "mode" in form.settings ? `, ${settings.mode}` : "";
-    const words = Object.keys(form.settings).length > 0 ? variant + mode : "";
-    if (Object.keys(answers.files).length === 0) {
-      remember(`settings.${id}`, { ...plain, words });
-    }
+    const { settings, files } = answers;
+    const preview = /** @type {Preview} */ (await post(`/games/${id}/preview`, answers));
+    const words = Object.keys(settings).length > 0 ? preview.words : "";
+    if (Object.keys(files).length === 0) remember(`settings.${id}`, { settings, words });
     await startGame("/matches", { game: id, ...answers, ...extras.settings });
   };
 
-  const fields = formFields(game, game.fields, form);
+  const fields = formFields(game.fields, form);
   fields.more.append(...extras.groups([SEED]), button("Reset to the defaults", reset));
   form.show();
   extras.show();
@@ -124,7 +122,7 @@ function puzzlePage({ site }, puzzle, caption, source) {
   const game = gameNamed(site, puzzle.game);
   const form = new Form();
   const free = game.fields.filter((field) => !field.puzzle);
-  const fields = formFields(game, free, form);
+  const fields = formFields(free, form);
   const intro = h("div", { class: "intro" }, ...puzzle.intro.map((line) => h("p", {}, line)));
   const start = () => startGame("/matches", { game: game.id, settings: form.settings, ...source });
   form.show();
@@ -133,45 +131,16 @@ function puzzlePage({ site }, puzzle, caption, source) {
 }
 
 /**
- * The preset and the mode are on show. Everything else is folded away.
- * @param {Game} game
  * @param {Field[]} fields
  * @param {Form} form
  */
-function formFields(game, fields, form) {
-  const first = fields.filter(({ name }) => name === game.preset || name === "mode");
-  const rest = fields.filter((field) => !first.includes(field));
+function formFields(fields, form) {
+  const first = fields.filter((field) => field.prominent);
+  const rest = fields.filter((field) => !field.prominent);
   return {
     first: first.map((field) => form.cards(field)),
     more: fold("More options", ...form.groups(rest)),
   };
-}
-
-/**
- * The names of the options that the presets disagree about.
- * @param {Game} game
- */
-function setByPresets(game) {
-  const [first = {}, ...others] = Object.values(game.presets);
-  return Object.keys(first).filter((name) => others.some((other) => other[name] !== first[name]));
-}
-
-/**
- * @param {Game} game
- * @param {Form} form
- */
-function forgetWhatPresetsSet(game, form) {
-  for (const name of setByPresets(game)) delete form.settings[name];
-}
-
-/**
- * @param {Game} game
- * @param {Record<string, Value>} settings
- */
-function presetOf(game, settings) {
-  const fits = (/** @type {string} */ preset) =>
-    setByPresets(game).every((name) => game.presets[preset][name] === settings[name]);
-  return Object.keys(game.presets).find(fits) ?? null;
 }
 
 /**
