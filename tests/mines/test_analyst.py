@@ -64,6 +64,7 @@ def test_first_matters_on_an_untouched_board():
         ({"rows": ["..", "."]}, r"rows\[1\] has 1 square"),
         ({"rows": ["..", ".9"]}, r"rows\[1\] holds '9'"),
         ({"rows": ["..", ".\ud800"]}, r"rows\[1\] holds"),
+        ({"explain": "yes"}, "true or false"),
         ({"odds": 1}, "true or false"),
         ({"first": "never"}, "first must be"),
         ({"first": "opening", "rows": ["..."] * 3}, "3x3 block"),
@@ -87,7 +88,7 @@ def test_an_impossible_position_names_a_clue_or_the_total(rows, mines, cause):
 
 def test_solve_explains_the_engines_answer():
     report = ANALYST.solve("01.\n01.\n00.", {"mines": 1})
-    assert report.answer == ANALYST.answer(REQUEST | {"odds": True})
+    assert report.answer == ANALYST.answer(REQUEST | {"odds": True, "explain": True})
     (grid,) = (block for block in report.blocks if isinstance(block, Grid))
     assert {mark.role for mark in grid.marks} == {"safe", "mine", "move"}
     texts = [block.text for block in report.blocks if isinstance(block, Text)]

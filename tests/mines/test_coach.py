@@ -1,10 +1,18 @@
+import subprocess
+import sys
+import tracemalloc
+from copy import deepcopy
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from mines.boards import certainties, dealt, on_board, positions, seen
+from mines.truth import Truth
 
 from parlour.core.randomness import Stream
-from parlour.games.mines import moves
+from parlour.games.mines import moves, solver
+from parlour.games.mines.coach import advice
+from parlour.games.mines.coach.claims.guesses import FiftyFifty, Rivals
 from parlour.games.mines.game import GAME
 
 COACH = GAME.coach()
@@ -61,10 +69,10 @@ def test_hints_say_truly_whether_a_square_is_safe(view):
 
 def test_hints_go_one_step_at_a_time():
     assert [hint.text for hint in COACH.hints(seen("11../..../....", 3))] == [
-        "No need to guess. There are 2 squares that you can prove safe.",
+        "No need to guess: you can prove a square safe.",
         "Compare the 1 at A1 and the 1 at A2. Which closed squares do they share?",
-        "The 1 at A1 can get its mine only from squares that also touch the 1 at A2. That is "
-        "all that the 1 at A2 can have, so A3 and B3 are safe.",
+        "The numbers at A1 and A2 make a 1-1 pattern. The 1 at A1 needs 1 mine among B1 and B2. "
+        "The 1 at A2 touches those squares too, and that is all it needs. So A3 and B3 are safe.",
         "Open A3.",
     ]
 
@@ -72,17 +80,17 @@ def test_hints_go_one_step_at_a_time():
 def test_a_wrong_flag_is_pointed_out():
     match = on_board(BOARD, "a4", "d1", "f d3")
     first, *_, last = COACH.hints(match.view(0))
-    assert "one of your flags is wrong" in first.text
+    assert "you have a flag on a safe square" in first.text
     assert last.move == "flag D3"
 
 
 def test_too_many_flags_are_pointed_out():
-    assert "the 1 at B1 has too many flags" in COACH.hints(seen("FF/11", 1))[0].text
+    assert "the 1 at B1 has 2 flags around it" in COACH.hints(seen("FF/11", 1))[0].text
 
 
 def test_a_forced_guess_comes_with_its_risk():
     first, last = COACH.hints(seen("../11", 1))
-    assert "you have to guess" in first.text
+    assert "a guess is needed" in first.text
     assert "50%" in last.text
 
 
@@ -95,7 +103,10 @@ def test_a_forced_guess_that_hits_a_mine_is_bad_luck():
 def test_a_needless_gamble_is_an_error_however_it_turns_out():
     lived, grade = judged(on_board("*.../....", "b1 b2"), "a2")
     died, _ = judged(on_board(".*../....", "b1 b2"), "a2")
-    assert (grade, lived.loss, died.loss, lived.luck, died.luck) == ("blunder", 0.5, 0.5, 0.5, -0.5)
+    assert (grade, lived.loss, died.loss, lived.luck, died.luck) == ("blunder", 0.5, 0.5, 0.5, 0)
+    assert (lived.fatal, died.fatal) == (False, True)
+    assert died.comment.endswith("That was an error, not bad luck.")
+    assert died.lesson == lived.lesson != ""
     assert lived.better == died.better == "open A3"
 
 
@@ -127,3 +138,122 @@ def test_what_opens_nothing_is_not_judged(move):
 
 def test_odds_ignore_flags():
     assert COACH.odds(seen("F./11", 1))[0] == ((0.5, 0.5), (None, None))
+
+
+def test_a_chord_is_told_by_the_mine_that_went_off():
+    match = dealt(2, level="expert")
+    for move in ("a1", "a30", "p30", "f a2"):
+        match.play(move)
+    judgement, grade = judged(match, "c a1")
+    assert (grade, judgement.fatal) == ("blunder", True)
+    assert "B1 (33.3% risk) and B2 (33.3% risk)" in judgement.comment
+    assert "among them was 66.7%" in judgement.comment
+    assert "The mine at B2 went off" in judgement.comment
+    assert judgement.lesson.startswith("Chord a number only when")
+
+
+def test_squares_that_a_winning_move_never_reaches_do_not_count():
+    assert judged(on_board("*./../..", "c1"), "a2 a1")[0].luck == 0.5
+
+
+@pytest.mark.parametrize(
+    ("picture", "mines", "is_fifty"),
+    [("../11", 1, True), (".1.", 1, True), ("../11/../..", 2, False)],
+)
+def test_a_fifty_fifty_is_named_only_if_nothing_can_tell(picture, mines, is_fifty):
+    claims = COACH.hints(seen(picture, mines))[-1].text.claims
+    assert any(isinstance(claim, FiftyFifty) for claim in claims) == is_fifty
+
+
+def test_a_best_guess_that_is_not_the_safest_is_set_beside_it():
+    measures = set()
+    for seed in range(40):
+        match = dealt(seed, mines=16)
+        while not match.outcome:
+            view = match.view(0)
+            choice = advice.choose(view)
+            odds = choice.analysis.odds
+            if (odds < odds[choice.move] - advice.TIE).any():
+                claims = COACH.hints(view)[-1].text.claims
+                (why,) = (claim for claim in claims if isinstance(claim, Rivals | FiftyFifty))
+                measures.add(getattr(why, "measure", "fifty"))
+            match.play(match.computer_move("best"))
+    assert "progress" in measures
+
+
+def test_in_an_endgame_it_is_set_beside_it_by_the_chance_of_winning():
+    view = seen("12.1000/..21000/..21121/..33.3./.......", 9)
+    Truth(view).hear(text := COACH.hints(view)[-1].text)
+    assert (text.claims[-1].measure, text.claims[-1].worth[0] > text.claims[-1].worth[1]) == (
+        "wins",
+        True,
+    )
+
+
+@given(st.integers(3, 12), st.integers(4, 12), st.sampled_from(["safe", "opening", "any"]))
+def test_the_first_move_is_the_solvers(width, height, first):
+    view = dealt(width=width, height=height, mines=2, first=first).view(0)
+    square = solver.choose(advice.position_of(view), first).move
+    assert COACH.move(view, "best", Stream(0)) == f"open {view.shape.name(square)}"
+
+
+def test_plain_help_needs_only_the_standard_library():
+    program = """
+import sys
+from parlour.play.session import start
+
+watched = start("mines", seed=1, mode="watch", level="expert")
+assert watched.notes[0].startswith("Next: open A1.")
+for level in ("beginner", "intermediate"):
+    session = start("mines", seed=1, mode="teach", level=level, first="opening")
+    for _ in range(12):
+        while not (hint := session.hint()).move:
+            pass
+        session.play(hint.move)
+        comment, tip = session.notes
+        assert comment.startswith("Best.") and "No need to guess" in tip
+assert not {"numpy", "numba"} & sys.modules.keys()
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_judging_a_plain_move_holds_nothing_as_large_as_the_board():
+    match = dealt(width=255, first="opening")
+    match.play("d4")
+    turn = match.play(match.computer_move("classic").split()[1])
+    tracemalloc.start()
+    judgement = deepcopy(COACH.judge(turn.before, turn.event.move, turn.after))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert judgement.loss == 0
+    assert peak < turn.before.shape.area
+
+
+def test_a_long_game_keeps_every_move_in_a_plain_tuple():
+    match = on_board(BOARD, *["f a1"] * 600, "b2")
+    assert match.view(0).moves == ("flag A1",) * 600 + ("open B2",)
+    assert match.state == match.rewound(len(match.events)).state
+
+
+def test_moves_in_words():
+    view = seen("F../11.", 1)
+    assert [COACH.move_words(view, move) for move in ("flag A1", "flag A2", "open A2 A3")] == [
+        "unflag A1",
+        "flag A2",
+        "open A2 and A3",
+    ]
+
+
+def test_statistics_tell_nothing_of_a_layout_still_in_play():
+    match = on_board(BOARD, "a4")
+    assert [figure.name for figure in COACH.statistics(match.view(0), 2)] == ["time"]
+
+
+def test_statistics_of_a_win():
+    view = on_board("*./..", "a2", "f a1", "b1 b2").view(0)
+    assert {figure.name: figure.value for figure in COACH.statistics(view, 2)} == {
+        "time": 2,
+        "3bv": 3,
+        "3bv_per_second": 1.5,
+        "efficiency": 0.75,
+    }

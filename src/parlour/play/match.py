@@ -141,13 +141,16 @@ class Match:
         replay = self.rewound(0)
         last = {event.actor: place for place, event in enumerate(self.events)}
         places = [place for place, event in enumerate(self.events) if event.actor != CHANCE]
+        turn = None
         for place, end in zip(places, [*places[1:], len(self.events)], strict=False):
             replay._catch_up(self.events, place)
             event = self.events[place]
-            before = replay.view(event.actor)
+            again = turn and turn.event.actor == event.actor
+            before = turn.after if turn and again else replay.view(event.actor)
             replay._catch_up(self.events, end)
             after = (self if place == last[event.actor] else replay).view(event.actor)
-            yield Turn(place, event, before, after)
+            turn = Turn(place, event, before, after)
+            yield turn
 
     def _catch_up(self, events: list[Event], length: int) -> None:
         for event in events[len(self.events) : length]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from parlour.core.analysis import Analyst, Answer, Report, Request
 from parlour.core.blocks import Block, Facts, Grid, Text
+from parlour.core.claims import Speech
 from parlour.core.errors import BadFile, BadOption
 from parlour.core.options import STRENGTH, FlagOption, Settings, refuse_unknown
 from parlour.core.player import Computer
@@ -13,26 +14,37 @@ from parlour.core.text import percent, plural, quoted
 from parlour.games.mines import moves, solver
 from parlour.games.mines.board import FLAG, MAX_SIDE, MINE, NUMBERS, UNOPENED
 from parlour.games.mines.coach import advice
+from parlour.games.mines.coach.claims.deductions import Deduction
+from parlour.games.mines.coach.claims.findings import (
+    AnySafe,
+    Cleared,
+    MinedSquares,
+    SafeSquares,
+    WronglyFlagged,
+)
+from parlour.games.mines.coach.claims.guesses import MustGuess, OddsCaption
+from parlour.games.mines.coach.claims.pointers import OpenIt, WhyStart
+from parlour.games.mines.coach.claims.wording import marks
 from parlour.games.mines.coach.coach import MinesCoach
-from parlour.games.mines.coach.proofs import Prover, Words, marks, names
-from parlour.games.mines.coach.teaching import why_first
+from parlour.games.mines.coach.proofs import Proof, Prover
 from parlour.games.mines.formats import positions
 from parlour.games.mines.settings import FIRST, TOTAL, check_room
 from parlour.games.mines.solver import Analysis, Decision
 from parlour.games.mines.view import MinesView
 
 _ODDS = FlagOption("odds", "Whether the answer has every square's odds.", False)
-_FIELDS = ("mines", "rows", FIRST.name, _ODDS.name, STRENGTH.name)
+_EXPLAIN = FlagOption("explain", "Whether the answer has the steps of a proof.", False)
+_FIELDS = ("mines", "rows", FIRST.name, _ODDS.name, _EXPLAIN.name, STRENGTH.name)
 _STRANGER = re.compile(f"[^{re.escape(NUMBERS + UNOPENED + MINE)}]")
-_NAMES_LISTED = 100
+_STEPS_TOLD = 12
 
 
 class MinesAnalyst(Analyst):
     def answer(self, request: Request) -> Answer:
         refuse_unknown(request, _FIELDS, "field")
-        first, odds, strength = (
+        first, odds, explain, strength = (
             option.check(request.get(option.name, option.default))
-            for option in (FIRST, _ODDS, STRENGTH)
+            for option in (FIRST, _ODDS, _EXPLAIN, STRENGTH)
         )
         mines = TOTAL.check(request.get("mines"))
         if not isinstance(mines, int):
@@ -43,14 +55,17 @@ class MinesAnalyst(Analyst):
         if choice and strength != "best":  # Of several safe squares, the answer names the first.
             move = Computer(MinesCoach(), str(strength)).move(view, Stream(view.cells))
             answer["move"] = list(view.shape.square(moves.read(view.shape, move).squares[0]))
+        if explain:
+            answer["steps"] = _steps(_proof(view, analysis))
         return answer
 
     def solve(self, text: str, given: Settings) -> Report:
         rows, total = positions.read(text)
         view = MinesView(rows, _total(total, given.get("mines")), given.get("first") or "safe")
         analysis, choice = _examine(view)
-        answer = _answer(view, analysis, choice, with_odds=True)
-        return Report(answer, tuple(_blocks(view, analysis, choice)))
+        proof = _proof(view, analysis)
+        answer = _answer(view, analysis, choice, with_odds=True) | {"steps": _steps(proof)}
+        return Report(answer, (*_findings(view, analysis, choice), *_why(view, choice, proof)))
 
 
 def _checked_rows(rows: object) -> tuple[str, ...]:
@@ -107,7 +122,29 @@ def _answer(
     return answer
 
 
-def _blocks(view: MinesView, analysis: Analysis, choice: Decision | None) -> Iterator[Block]:
+def _proof(view: MinesView, analysis: Analysis) -> Proof | None:
+    return Prover(view).sparing_total(analysis.safe) if analysis.safe else None
+
+
+def _steps(proof: Proof | None) -> list[Answer]:
+    return [_step(step) for step in proof.steps] if proof else []
+
+
+def _step(step: Deduction) -> Answer:
+    def places(squares: tuple[int, ...]) -> list[list[int]]:
+        return [list(step.shape.square(square)) for square in sorted(squares)]
+
+    return {
+        "text": step.words(),
+        "clues": places(step.cited),
+        "total": step.total,
+        "safe": places(step.safe),
+        "mined": places(step.mined),
+        "pattern": step.pattern,
+    }
+
+
+def _findings(view: MinesView, analysis: Analysis, choice: Decision | None) -> Iterator[Block]:
     shape = view.shape
     move = [choice.move] if choice else []
     facts = [("Board", f"{view.width}x{view.height}"), ("Mines", f"{view.mines:,}")]
@@ -118,35 +155,26 @@ def _blocks(view: MinesView, analysis: Analysis, choice: Decision | None) -> Ite
     lights = marks(shape, [square for square in analysis.safe if square not in move], "safe")
     lights += marks(shape, analysis.mined, "mine") + marks(shape, move, "move")
     yield Grid(view.rows, marks=lights, odds=advice.odds_by_rows(view, analysis))
-    yield Text(advice.odds_caption(analysis), "muted" if analysis.exact else "warning")
-    yield Text(f"Safe: {names(shape, analysis.safe, _NAMES_LISTED) or 'none'}.", "good")
-    yield Text(_mines(view, analysis), "bad")
-    if wrong := [square for square in analysis.safe if view.cells[square] == FLAG]:
-        yield Text(f"Wrongly flagged: {names(shape, wrong, _NAMES_LISTED)}.", "warning")
-    yield Text(_why(view, choice))
+    yield Text(Speech(OddsCaption(analysis.exact)), "muted" if analysis.exact else "warning")
+    yield Text(Speech(SafeSquares(shape, analysis.safe)), "good")
+    unflagged = tuple(square for square in analysis.mined if view.cells[square] != FLAG)
+    yield Text(Speech(MinedSquares(shape, unflagged, len(analysis.mined) - len(unflagged))), "bad")
+    if wrong := tuple(square for square in analysis.safe if view.cells[square] == FLAG):
+        yield Text(Speech(WronglyFlagged(shape, wrong)), "warning")
 
 
-def _mines(view: MinesView, analysis: Analysis) -> str:
-    """The certain mines. Those that have a flag are counted, and not named."""
-    unflagged = [square for square in analysis.mined if view.cells[square] != FLAG]
-    text = f"Mines: {names(view.shape, unflagged, _NAMES_LISTED) or 'none'}"
-    flagged = len(analysis.mined) - len(unflagged)
-    return f"{text}, besides {flagged:,} already flagged." if flagged else f"{text}."
-
-
-def _why(view: MinesView, choice: Decision | None) -> str:
+def _why(view: MinesView, choice: Decision | None, proof: Proof | None) -> Iterator[Block]:
+    """The move, and then a paragraph for each step of the proof."""
     if choice is None:
-        return "Every safe square is open: the board is cleared."
-    name = view.shape.name(choice.move)
-    if view.untouched:
-        return f"Open {name}. {why_first(view)}"
-    if choice.analysis.safe:
-        prover = Prover(view)
-        proof = prover.simplest(choice.analysis.safe)
-        lead = f"Open {name}."
-        if choice.move not in proof.step.safe:
-            easiest = view.shape.name(proof.square)
-            lead = f"Open {name}, or any other safe square. The easiest to prove is {easiest}."
-        return f"{lead} {Words(prover).tell(proof)}"
-    why = advice.why_guess(view, choice)
-    return f"{advice.no_safe_square(choice.analysis)}. {why}"
+        yield Text(Speech(Cleared()))
+        return
+    shape, move = view.shape, choice.move
+    opening = OpenIt(shape, move, view.cells[move] == FLAG)
+    if proof:
+        proved = move in proof.steps[-1].safe
+        yield Text(Speech(opening if proved else AnySafe(shape, move, proof.square)))
+        yield from (Text(Speech(claim)) for claim in proof.told(_STEPS_TOLD))
+    elif choice.reason == "opening":
+        yield Text(Speech(opening, WhyStart(shape, move, view.first)))
+    else:
+        yield Text(Speech(MustGuess(choice.analysis.exact), *advice.why_guess(view, choice)))

@@ -47,6 +47,10 @@ class Shape:
     width: int
     height: int
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy or a pickle leaves out the cached tables, which are as large as the board."""
+        return Shape, (self.width, self.height)
+
     @property
     def area(self) -> int:
         return self.width * self.height
@@ -156,23 +160,30 @@ def uncovered(shape: Shape, layout: bytes) -> str:
     return cells.decode()
 
 
-def flood(shape: Shape, truth: str, cells: bytearray, start: int) -> None:
-    """Open a safe square of `cells`, and the neighbours of every 0 that appears, bar flags."""
+def flood(shape: Shape, truth: str, cells: bytearray, start: int) -> int:
+    """Open a safe square of `cells`, and the neighbours of every 0 that appears, bar flags.
+
+    Returns how many squares were opened.
+    """
     closed = ord(CLOSED)
+    if cells[start] != closed:
+        return 0
+    opened = 1
     cells[start] = ord(truth[start])
     blanks = [start] if truth[start] == BLANK else []
     while blanks:
         for square in shape.around(blanks.pop()):
             if cells[square] == closed:
                 cells[square] = ord(truth[square])
+                opened += 1
                 if truth[square] == BLANK:
                     blanks.append(square)
+    return opened
 
 
 def needed_clicks(shape: Shape, truth: str) -> Iterator[int]:
     """A square of each opening, then each number that touches none. Their count is the 3BV."""
     cells = bytearray(CLOSED.encode() * shape.area)
     for square in showing(truth, BLANK) + showing(truth, NUMBERS[1:]):
-        if cells[square] == ord(CLOSED):
-            flood(shape, truth, cells, square)
+        if flood(shape, truth, cells, square):
             yield square

@@ -20,6 +20,7 @@ from parlour.games.mines.board import (
     uncovered,
 )
 from parlour.games.mines.dealing import Order
+from parlour.games.mines.history import MoveHistory
 
 PLAYER = 0
 
@@ -34,13 +35,14 @@ class MinesState:
     order: Order
     cells: str
     """The board as the player sees it."""
+    safe_left: int
     truth: str = ""
     """The board with every square open. Empty until the mines are laid."""
     status: Status = "playing"
     fell_back: bool = False
     """Whether the board is an ordinary one, although a no-guess one was asked for."""
     exploded: int | None = None
-    moves: tuple[str, ...] = ()
+    moves: MoveHistory = MoveHistory()  # noqa: RUF009 (it is frozen)
 
     @property
     def shape(self) -> Shape:
@@ -49,7 +51,7 @@ class MinesState:
 
 def start(settings: Settings) -> MinesState:
     order = Order.of(settings)
-    return MinesState(order, CLOSED * order.shape.area)
+    return MinesState(order, CLOSED * order.shape.area, order.shape.area - order.mines)
 
 
 def turn(state: MinesState) -> int:
@@ -69,7 +71,7 @@ def apply(state: MinesState, move: str) -> MinesState:
     if state.status == "offer":
         return _fall_back(state, move)
     action = moves.read(state.shape, move)
-    made = replace(state, moves=(*state.moves, move))
+    made = replace(state, moves=state.moves.plus(move))
     if action.verb == moves.TOGGLE:
         return _toggle(made, action.squares)
     if action.verb == moves.CHORD:
@@ -134,15 +136,13 @@ def _check_chord(state: MinesState, square: int) -> None:
 def _open(state: MinesState, squares: list[int]) -> MinesState:
     """Open squares in order, until one is a mine or the board is clear."""
     board = bytearray(state.cells, "ascii")
-    exploded = None
+    exploded, safe_left = None, state.safe_left
     for square in squares:
         if state.truth[square] == MINE:
             exploded = square
             break
-        flood(state.shape, state.truth, board, square)
-    cells = board.decode()
-    if cells.count(CLOSED) + cells.count(FLAG) == state.order.mines:
-        return replace(state, cells=cells, status="won")
-    if exploded is not None:
-        return replace(state, cells=cells, status="lost", exploded=exploded)
-    return replace(state, cells=cells)
+        safe_left -= flood(state.shape, state.truth, board, square)
+    opened = replace(state, cells=board.decode(), safe_left=safe_left)
+    if not safe_left:
+        return replace(opened, status="won")
+    return opened if exploded is None else replace(opened, status="lost", exploded=exploded)

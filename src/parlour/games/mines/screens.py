@@ -5,7 +5,8 @@ from parlour.core.game import RESIGN
 from parlour.core.options import Settings
 from parlour.core.text import plural
 from parlour.games.mines import moves
-from parlour.games.mines.board import CLOSED, FLAG, MINE, NUMBERS, needed_clicks
+from parlour.games.mines.board import CLOSED, FLAG, MINE, NUMBERS
+from parlour.games.mines.measures import measures
 from parlour.games.mines.settings import board_name
 from parlour.games.mines.view import MinesView
 
@@ -104,22 +105,12 @@ def _ending(view: MinesView, seconds: float) -> tuple[Block, ...]:
     if view.layout is None:
         return (Grid(view.rows), Text("No square was opened, so no mines were laid.", "muted"))
     truth = "".join(view.layout)
-    return (_figures(view, truth, seconds), _revealed(view, truth), _played(view.moves))
+    return (_figures(view, seconds), _revealed(view, truth), _played(view.moves))
 
 
-def _figures(view: MinesView, truth: str, seconds: float) -> Facts:
-    needed = list(needed_clicks(view.shape, truth))
-    done = sum(view.cells[square] in NUMBERS for square in needed)
-    clicks = sum(move.count(" ") for move in view.moves)
-    return Facts(
-        (
-            ("Time", f"{seconds:,.2f} s"),
-            ("Moves", f"{len(view.moves):,}"),
-            ("3BV", f"{done:,}" if done == len(needed) else f"{done:,} of {len(needed):,}"),
-            ("3BV/s", f"{done / seconds:,.2f}" if seconds > 0 else "-"),
-            ("Efficiency", f"{done / clicks:.0%}" if clicks else "-"),
-        )
-    )
+def _figures(view: MinesView, seconds: float) -> Facts:
+    time, *others = ((figure.label, figure.text) for figure in measures(view, seconds))
+    return Facts((time, ("Moves", f"{len(view.moves):,}"), *others))
 
 
 def _revealed(view: MinesView, truth: str) -> Grid:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from parlour.games.mines.board import CLOSED, FLAG, MINE, NUMBERS, UNOPENED, Shape, Square, showing
+from parlour.games.mines.history import MovesField
 from parlour.games.mines.rules import MinesState, Status
 
 
@@ -21,7 +22,8 @@ class MinesView:
     fell_back: bool = False
     """Whether the board is an ordinary one, although a no-guess one was asked for."""
     status: Status = "playing"
-    moves: tuple[str, ...] = ()
+    moves: MovesField = MovesField()  # noqa: RUF009 (a descriptor)
+    """The moves so far, as a tuple of strings."""
     exploded: Square | None = None
     layout: tuple[str, ...] | None = None
     """Once the game is over, the rows with every square open and `*` for a mine."""
@@ -47,7 +49,7 @@ class MinesView:
     def over(self) -> bool:
         return self.status in ("won", "lost", "resigned")
 
-    @property
+    @cached_property
     def safe_left(self) -> int:
         """How many squares must still be opened."""
         return sum(map(self.cells.count, UNOPENED + MINE)) - self.mines
@@ -88,7 +90,7 @@ def view_of(state: MinesState) -> MinesView:
     """The player's view. The layout stays out of it until the game is over."""
     shape, order = state.shape, state.order
     revealed = state.truth and state.status != "playing"
-    return MinesView(
+    view = MinesView(
         rows=shape.rows(state.cells),
         mines=order.mines,
         first=order.first,
@@ -99,3 +101,6 @@ def view_of(state: MinesState) -> MinesView:
         exploded=None if state.exploded is None else shape.square(state.exploded),
         layout=shape.rows(state.truth) if revealed else None,
     )
+    # These would take a pass over the whole board to work out again from the rows.
+    vars(view).update(shape=shape, cells=state.cells, safe_left=state.safe_left)
+    return view

@@ -1,13 +1,29 @@
-"""The solver's findings about a view, and the words for its guesses. This imports NumPy."""
+"""The solver's findings about a view, as claims. This imports NumPy."""
 
 import math
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+
+import numpy as np
 
 from parlour.core.blocks import Odds
+from parlour.core.claims import Claim
 from parlour.core.text import percent
 from parlour.games.mines import solver
 from parlour.games.mines.board import MINE, NUMBERS, UNOPENED
+from parlour.games.mines.coach.claims.guesses import (
+    BestGuess,
+    FiftyFifty,
+    Guessing,
+    Risk,
+    Rivals,
+    Safest,
+    WinChance,
+)
+from parlour.games.mines.coach.proofs.fifties import fifty_fifty
 from parlour.games.mines.solver import Analysis, Decision, Minefield, Rating
+from parlour.games.mines.solver.outlook import outlook
 from parlour.games.mines.view import MinesView
 
 _TO_SOLVER = bytes.maketrans(
@@ -16,8 +32,10 @@ _TO_SOLVER = bytes.maketrans(
 )
 TIE = 1e-9
 """Chances this close are equal, but for rounding."""
+_GUESSES_COUNTED = 7
+"""As many as a chord can make. The risk of more at once is estimated."""
 
-_remembered_choice = lru_cache(maxsize=64)(solver.choose)
+_remembered_choice = lru_cache(maxsize=4)(solver.choose)
 
 
 def position_of(view: MinesView) -> Minefield:
@@ -30,7 +48,7 @@ def analyse(view: MinesView) -> Analysis:
 
 
 def choose(view: MinesView) -> Decision:
-    """The best move. A move, its explanation and its grade all ask, so answers are kept."""
+    """The best move. A move, its explanation and its grade all ask, so the latest are kept."""
     return _remembered_choice(position_of(view), view.first)
 
 
@@ -43,40 +61,82 @@ def odds_by_rows(view: MinesView, analysis: Analysis) -> Odds:
     return tuple(tuple(flat[at : at + view.width]) for at in range(0, len(flat), view.width))
 
 
-def odds_caption(analysis: Analysis) -> str:
-    caption = "Each closed square's chance of being a mine. Flags are ignored."
-    if analysis.exact:
-        return caption
-    return f"{caption} These are estimates: the position is too tangled to count exactly."
+def risk(analysis: Analysis, square: int) -> Risk:
+    return Risk(square, float(analysis.odds[square]))
 
 
-def risk(analysis: Analysis, square: int) -> str:
-    """A square's chance of being a mine: `25%`, or `about 25%` for an estimate."""
-    return ("" if analysis.exact else "about ") + percent(float(analysis.odds[square]))
+def guessing(view: MinesView, analysis: Analysis, squares: Sequence[int]) -> Guessing:
+    """The risk of opening all these squares, none of which is certain."""
+    risks = tuple(risk(analysis, square) for square in squares)
+    exact = analysis.exact and len(squares) <= _GUESSES_COUNTED
+    if len(squares) == 1:
+        together = risks[0].share
+    elif exact:
+        together = round(1 - _all_safe(position_of(view), analysis, squares), 12)
+    else:
+        together = 1 - math.prod(1 - one.share for one in risks)
+    return Guessing(view.shape, risks, together, exact)
 
 
-def no_safe_square(analysis: Analysis) -> str:
-    if analysis.exact:
-        return "No square is certainly safe"
-    return "This position is too tangled to work out in full, and no safe square was found"
+def _all_safe(position: Minefield, analysis: Analysis, squares: Sequence[int]) -> float:
+    """The chance that the others are safe, less the chance of that with a mine on the first."""
+    first, *others = squares
+    share = float(analysis.odds[first])
+    if not others or share == 1:
+        return 1 - share
+    others_safe = _all_safe(position, analysis, others)
+    if share == 0:
+        return others_safe
+    cells = position.cells[:first] + bytes([solver.MINE]) + position.cells[first + 1 :]
+    mined = replace(position, cells=cells)
+    return max(others_safe - share * _all_safe(mined, solver.analyse(mined), others), 0)
 
 
-def why_guess(view: MinesView, choice: Decision) -> str:
+def fifty(view: MinesView, analysis: Analysis, square: int) -> FiftyFifty | None:
+    even = analysis.exact and abs(analysis.odds[square] - 0.5) < TIE
+    return fifty_fifty(view, square, analysis.mined) if even else None
+
+
+def why_guess(view: MinesView, choice: Decision) -> list[Claim | None]:
     """The best guess, its risk and what is good about it."""
-    analysis, name = choice.analysis, view.shape.name(choice.move)
-    guess = (
-        f"The best guess is {name}: its chance of being a mine is {risk(analysis, choice.move)}."
-    )
-    return f"{guess} {_merit(choice)}"
+    analysis, square, shape = choice.analysis, choice.move, view.shape
+    solved = choice.win_chance is not None
+    best = BestGuess(shape, risk(analysis, square), analysis.exact, solved)
+    wins = None if choice.win_chance is None else WinChance(shape, square, choice.win_chance)
+    if toss := fifty(view, analysis, square):
+        return [toss, best, wins]
+    safest = int(np.nanargmin(analysis.odds))
+    if analysis.odds[safest] > analysis.odds[square] - TIE:
+        return [best, Safest(shape, square, analysis.exact), wins]
+    return [best, rivals(view, choice, safest, rate(view, safest) if solved else None)]
 
 
-def _merit(choice: Decision) -> str:
-    if choice.win_chance is not None:
-        chance = percent(choice.win_chance)
-        return f"With perfect play from there the chance of winning is {chance}, the most possible."
-    if choice.reason == "fifty":
-        return "No other number can ever settle that square, so it is best to find out now."
-    odds = choice.analysis.odds
-    if (odds < odds[choice.move] - TIE).any():
-        return "It is not quite the safest square, but its number is likely to be more use."
-    return "No square is safer."
+def rivals(view: MinesView, choice: Decision, other: int, rating: Rating | None) -> Rivals:
+    """The plainest fact in which the best guess beats another, whose rating this is."""
+    analysis = choice.analysis
+    ours, theirs = risk(analysis, choice.move), risk(analysis, other)
+    claim = partial(Rivals, view.shape, ours, theirs, exact=analysis.exact)
+    if rating and rating.exact:
+        return claim("wins", (rating.best, rating.value))
+    if _visibly_more(theirs.share, ours.share):
+        return claim("safety")
+    position = position_of(view)
+    if (one := outlook(position, choice.move)) and (two := outlook(position, other)):
+        if _visibly_more(one.progress, two.progress):
+            return claim("progress", (one.progress, two.progress))
+        if _visibly_more(one.survival, two.survival):
+            return claim("survival", (one.survival, two.survival))
+    return claim("estimate")
+
+
+def _visibly_more(share: float, than: float) -> bool:
+    return share > than + TIE and percent(share) != percent(than)
+
+
+def nearest_safe(view: MinesView, analysis: Analysis, square: int, most: int) -> list[int]:
+    """Some of the safe squares, the nearest to this square first."""
+    safe = np.flatnonzero(analysis.odds == 0)
+    row, column = divmod(square, view.width)
+    distances = np.hypot(safe // view.width - row, safe % view.width - column)
+    nearest: list[int] = safe[np.argsort(distances, kind="stable")[:most]].tolist()
+    return nearest

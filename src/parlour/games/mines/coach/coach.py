@@ -3,22 +3,16 @@
 from collections.abc import Sequence
 
 from parlour.core.blocks import Odds
-from parlour.core.coach import Coach, Hint, Judgement, Scale
+from parlour.core.claims import Speech
+from parlour.core.coach import Coach, Hint, Judgement, Scale, Statistic
 from parlour.core.options import Settings
 from parlour.core.randomness import Stream
 from parlour.games.mines import moves
-from parlour.games.mines.coach import players
+from parlour.games.mines.coach import hints, judging, players, watching
+from parlour.games.mines.coach.claims.guesses import OddsCaption
+from parlour.games.mines.coach.grades import SCALE
+from parlour.games.mines.measures import measures
 from parlour.games.mines.view import MinesView
-
-SCALE = Scale(
-    "chance",
-    inaccuracy=0.03,
-    mistake=0.1,
-    blunder=0.25,
-    course="Safe squares opened",
-    errors_last=False,
-)
-"""A loss is the share of the chance of winning that a move gives up."""
 
 
 class MinesCoach(Coach[MinesView]):
@@ -30,38 +24,42 @@ class MinesCoach(Coach[MinesView]):
     def move(self, view: MinesView, strength: str, stream: Stream) -> str:
         if view.status == "offer":
             return moves.ORDINARY
-        if strength == "best":
+        squares: Sequence[int]
+        if strength != "best":
+            squares = players.squares_to_open(view, strength, stream)
+        elif view.untouched:
+            squares = [players.first_square(view)]
+        else:
             from parlour.games.mines.coach import advice
 
             choice = advice.choose(view)
             squares = choice.analysis.safe or [choice.move]
-        else:
-            squares = players.squares_to_open(view, strength, stream)
         return moves.towards_opening(view.shape, view.cells, squares)
 
     def explain(self, view: MinesView, move: str) -> str:
-        from parlour.games.mines.coach import teaching
+        return watching.explain(view, move)
 
-        return teaching.explain(view, move)
+    def move_words(self, view: MinesView, move: str) -> str:
+        return watching.move_words(view, move)
 
     def hints(self, view: MinesView) -> Sequence[Hint]:
-        from parlour.games.mines.coach import teaching
+        return hints.hints(view)
 
-        return teaching.hints(view)
+    def tip(self, view: MinesView) -> str:
+        return hints.tip(view)
 
     def judge(self, before: MinesView, move: str, after: MinesView) -> Judgement | None:
-        from parlour.games.mines.coach import judging
-
-        return judging.judge(before, move, after, SCALE)
+        return judging.judge(before, move, after)
 
     def scale(self, view: MinesView) -> Scale:
         return SCALE
+
+    def statistics(self, view: MinesView, seconds: float) -> tuple[Statistic, ...]:
+        return measures(view, seconds)
 
     def odds(self, view: MinesView) -> tuple[Odds, str] | None:
         from parlour.games.mines.coach import advice
 
         analysis = advice.analyse(view)
-        caption = advice.odds_caption(analysis)
-        if view.untouched and view.first != "any":
-            caption += " Whichever square you open first will be made safe."
-        return advice.odds_by_rows(view, analysis), caption
+        caption = OddsCaption(analysis.exact, view.untouched and view.first != "any")
+        return advice.odds_by_rows(view, analysis), Speech(caption)

@@ -1,52 +1,38 @@
 """Proofs from the count of mines."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from parlour.games.mines.coach.proofs.steps import Kind, Notes, Step
+from parlour.games.mines.board import UNOPENED, showing
+from parlour.games.mines.coach.claims.deductions import Clue, Count
+from parlour.games.mines.coach.proofs.notes import Notes
 
 _STARTS_TRIED = 20
 
 
-class _Need(NamedTuple):
-    """A clue still needs `mines` mines among `squares`."""
-
-    clue: int
-    mines: int
-    squares: frozenset[int]
-
-
-def count(notes: Notes, total: int, square: int) -> Step | None:
-    """A proof that clues which share no square leave no mines for the rest, or only mines."""
-    unknown = notes.clues.touching.keys() - notes.known.keys()
-    left = total - sum(notes.known.values())
-    for needs in _packings(_needs(notes, square)):
-        clues = tuple(sorted(need.clue for need in needs))
-        rest = tuple(sorted(unknown.difference(*(need.squares for need in needs))))
-        spare = left - sum(need.mines for need in needs)
-        if spare in (0, len(rest)):
-            safe, mined = ((), rest) if spare else (rest, ())
-            return Step(Kind.COUNT, clues, safe, mined, tuple(notes.known))
-    return None
+def counts(notes: Notes, clues: list[Clue], total: int) -> Iterator[Count]:
+    """Proofs that clues which share no square leave no mines for the rest, or only mines."""
+    unknown = set(showing(notes.clues.cells, UNOPENED)) - notes.known.keys()
+    found = tuple(sorted(square for square, mined in notes.known.items() if mined))
+    by_density = sorted(clues, key=lambda clue: (len(clue.room) / clue.needs, clue.square))
+    for chosen in _packings(by_density):
+        spare = total - len(found) - sum(clue.needs for clue in chosen)
+        outside = len(unknown) - sum(len(clue.room) for clue in chosen)
+        if outside and spare in (0, outside):
+            rest = tuple(sorted(unknown.difference(*(clue.room for clue in chosen))))
+            safe, mined, cleared = ((), rest, tuple(notes.safe())) if spare else (rest, (), ())
+            yield Count(
+                notes.clues.shape, tuple(sorted(chosen)), safe, mined, total, found, cleared
+            )
 
 
-def _needs(notes: Notes, without: int) -> list[_Need]:
-    needs = []
-    for clue, number in notes.clues.number.items():
-        _, mined, unknown = notes.clues.split(clue, notes.known)
-        if unknown and without not in unknown:
-            needs.append(_Need(clue, number - len(mined), frozenset(unknown)))
-    return sorted(needs, key=lambda need: (len(need.squares) / need.mines, need.clue))
-
-
-def _packings(needs: list[_Need]) -> Iterator[list[_Need]]:
-    """Sets of needs that share no square: none at all, then greedy ones from several starts."""
+def _packings(clues: list[Clue]) -> Iterator[list[Clue]]:
+    """Sets of clues that share no square: none at all, then greedy ones from several starts."""
     yield []
-    for start in range(min(len(needs), _STARTS_TRIED)):
-        chosen: list[_Need] = []
+    for start in range(min(len(clues), _STARTS_TRIED)):
+        chosen: list[Clue] = []
         taken: set[int] = set()
-        for need in needs[start:] + needs[:start]:
-            if taken.isdisjoint(need.squares):
-                chosen.append(need)
-                taken |= need.squares
+        for clue in clues[start:] + clues[:start]:
+            if taken.isdisjoint(clue.room):
+                chosen.append(clue)
+                taken.update(clue.room)
         yield chosen

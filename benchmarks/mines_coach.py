@@ -1,0 +1,145 @@
+"""How long the Minesweeper coach takes over a hint or a review, and a large review's memory.
+
+    python benchmarks/mines_coach.py levels
+    python benchmarks/mines_coach.py large --sides 81 255
+
+Times are CPU time once warm. Each large board is loaded and reviewed in a process of its own,
+whose peak memory is reported. That needs a Unix.
+"""
+
+import argparse
+import multiprocessing
+import random
+import resource
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+
+from parlour.core.game import Event
+from parlour.games.mines import moves
+from parlour.games.mines.board import CLOSED, MINE
+from parlour.games.mines.coach import advice
+from parlour.games.mines.game import GAME
+from parlour.play.match import Match
+from parlour.play.review import review
+from parlour.play.session import Session
+
+COACH = GAME.coach()
+STYLES = {
+    "computer": "every safe square in one move",
+    "single": "one safe square a move",
+    "chords": "flags and chords",
+    "reading": "in reading order, knowing the layout",
+    "random": "in random order, knowing the layout",
+}
+
+
+def cleared(match: Match, style: str) -> Match:
+    """Win a game in one of the styles. Where it must guess, it takes a square that is safe."""
+    shape = match.state.shape
+    match.play(match.computer_move("best"))
+    unmined = [square for square, cell in enumerate(match.state.truth) if cell != MINE]
+    if style == "random":
+        random.Random(match.seed).shuffle(unmined)
+    lucky = (square for square in unmined if match.state.cells[square] == CLOSED)
+    while not match.outcome:
+        safe = () if style in ("reading", "random") else advice.analyse(match.view(0)).safe
+        if safe and style == "computer":
+            match.play(moves.spell(shape, moves.OPEN, safe))
+            continue
+        for square in safe or [next(lucky)]:
+            if match.state.cells[square] == CLOSED and not match.outcome:
+                chorded = safe and style == "chords" and _chord_beside(match, square, set(safe))
+                if not chorded:
+                    match.play(moves.spell(shape, moves.OPEN, [square]))
+    return match
+
+
+def _chord_beside(match: Match, square: int, safe: set[int]) -> bool:
+    """Flag and chord a number beside a square, if all that the chord would open is proved."""
+    shape, cells, truth = match.state.shape, match.state.cells, match.state.truth
+    for clue in (at for at in shape.around(square) if cells[at].isdigit()):
+        closed = [at for at in shape.around(clue) if cells[at] == CLOSED]
+        if all(at in safe or truth[at] == MINE for at in closed):
+            for mine in set(closed) - safe:
+                match.play(moves.spell(shape, moves.TOGGLE, [mine]))
+            match.play(moves.spell(shape, moves.CHORD, [clue]))
+            return True
+    return False
+
+
+def timed(work: Callable[[], object]) -> float:
+    began = time.process_time()
+    work()
+    return time.process_time() - began
+
+
+def hint_times(level: str, games: int) -> Iterator[float]:
+    """All the steps of the hint, in every position of games that follow the hints."""
+    for seed in range(games):
+        match = Match(GAME, GAME.configure({"level": level}), seed)
+        while not match.outcome:
+            began = time.process_time()
+            *_, last = COACH.hints(match.view(0))
+            yield time.process_time() - began
+            match.play(last.move)
+
+
+def review_times(style: str, games: int) -> Iterator[float]:
+    for seed in range(games):
+        match = cleared(Match(GAME, GAME.configure({"level": "expert"}), seed), style)
+        yield timed(lambda match=match: review(Session.of(match)))  # type: ignore[misc]
+
+
+def report(title: str, timings: Iterator[float]) -> None:
+    times = [1000 * seconds for seconds in timings]
+    print(
+        f"{title:<56} n={len(times):<6} median {statistics.median(times):6.1f} ms"
+        f"   worst {max(times):6.1f} ms",
+        flush=True,
+    )
+
+
+def large_log(side: int, style: str) -> list[Event]:
+    return cleared(Match(GAME, GAME.configure({"width": side}), 1), style).events
+
+
+def large_review(side: int, events: list[Event]) -> tuple[float, float]:
+    """The seconds that it takes to load and review a game, and the process's peak megabytes."""
+    settings = GAME.configure({"width": side})
+    COACH.warm(settings)
+    seconds = timed(lambda: review(Session.of(Match(GAME, settings, 1, events))))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=["levels", "large"])
+    parser.add_argument("--games", type=int, default=30, help="games at each level")
+    parser.add_argument("--sides", type=int, nargs="+", default=[81, 255])
+    parser.add_argument("--styles", nargs="+", choices=STYLES, default=list(STYLES))
+    given = parser.parse_args()
+    if given.what == "levels":
+        COACH.warm(GAME.configure({}))
+        for level in ("beginner", "intermediate", "expert"):
+            report(f"hint, {level}", hint_times(level, given.games))
+        for style in given.styles:
+            report(f"expert review, {STYLES[style]}", review_times(style, given.games))
+        return
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, context, max_tasks_per_child=1) as fresh:
+        for style in given.styles:
+            for side in given.sides:
+                events = fresh.submit(large_log, side, style).result()
+                seconds, peak = fresh.submit(large_review, side, events).result()
+                board = f"{side}x{side}, {STYLES[style]}"
+                print(
+                    f"{board:<48}{len(events):7,} events{seconds:7.1f} s{peak:6.0f} MB", flush=True
+                )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,172 @@
+"""What is said of guesses and odds. Every figure is of the position before the guess."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from parlour.core.blocks import Mark
+from parlour.core.claims import Claim
+from parlour.core.text import listed, percent
+from parlour.games.mines.coach.claims.wording import BoardClaim, Squares, chance, sentences
+
+_RISKS_LISTED = 4
+
+
+class Risk(NamedTuple):
+    """A square's chance of being a mine."""
+
+    square: int
+    share: float
+
+
+@dataclass(frozen=True)
+class OddsCaption(Claim):
+    exact: bool
+    spared: bool = False
+    """Whether the first square, still to be opened, cannot be a mine."""
+
+    def words(self) -> str:
+        return sentences(
+            "each closed square's chance of being a mine",
+            "flags are ignored",
+            "" if self.exact else "these are estimates: the position is too tangled to count",
+            "whichever square you open first will be made safe" if self.spared else "",
+        )
+
+
+@dataclass(frozen=True)
+class MustGuess(Claim):
+    exact: bool
+    past: bool = False
+
+    def words(self) -> str:
+        verb = "was" if self.past else "is"
+        if self.exact:
+            return f"No square {verb} certain to be safe, so a guess {verb} needed."
+        return f"The position {verb} too tangled to work out in full, and no safe square was found."
+
+
+@dataclass(frozen=True)
+class Guessing(BoardClaim):
+    """The squares of a move that may be mines, and the chance that any of them is."""
+
+    risks: tuple[Risk, ...]
+    together: float
+    exact: bool
+    past: bool = False
+
+    def words(self) -> str:
+        verb, figure = "was" if self.past else "is", chance(self.together, self.exact)
+        if len(self.risks) == 1:
+            return f"The chance of a mine at {self.name(self.risks[0].square)} {verb} {figure}."
+        squares = self.name(*(risk.square for risk in self.risks))
+        if len(self.risks) <= _RISKS_LISTED:
+            squares = listed(f"{self.name(at)} ({percent(share)} risk)" for at, share in self.risks)
+        outcome = f"the chance of a mine among them {verb} {figure}"
+        if self.together == 1 and self.exact:
+            outcome = f"at least one of them {verb} certain to be a mine"
+        return sentences(f"the move {verb} {len(self.risks):,} guesses at once: {squares}", outcome)
+
+    def marks(self) -> tuple[Mark, ...]:
+        return self.lit("move", *(risk.square for risk in self.risks))
+
+
+@dataclass(frozen=True)
+class BestGuess(BoardClaim):
+    """The coach's choice. It is `proven` where the endgame has been solved."""
+
+    risk: Risk
+    exact: bool
+    proven: bool
+
+    def words(self) -> str:
+        whose = "The best guess" if self.proven else "The coach's guess"
+        figure = chance(self.risk.share, self.exact)
+        return f"{whose} is {self.name(self.risk.square)}: its chance of being a mine is {figure}."
+
+    def marks(self) -> tuple[Mark, ...]:
+        return self.lit("move", self.risk.square)
+
+
+@dataclass(frozen=True)
+class Safest(BoardClaim):
+    square: int
+    exact: bool
+
+    def words(self) -> str:
+        return f"No square {'is' if self.exact else 'looks'} safer than {self.name(self.square)}."
+
+
+@dataclass(frozen=True)
+class FiftyFifty(BoardClaim):
+    """The mines are on one side or on the other, and no square outside them can tell which."""
+
+    one: Squares
+    other: Squares
+
+    def words(self) -> str:
+        squares = self.name(*sorted(self.one + self.other))
+        either = "one of them is a mine"
+        if len(self.one) > 1:
+            either = (
+                f"the mines are either at {self.name(*self.one)} or at {self.name(*self.other)}"
+            )
+        return (
+            f"{squares} are a 50/50: {either}, and no number elsewhere can ever show which. "
+            "Waiting will not help."
+        )
+
+    def marks(self) -> tuple[Mark, ...]:
+        return self.lit("area", *self.one, *self.other)
+
+
+@dataclass(frozen=True)
+class WinChance(BoardClaim):
+    """The exact chance of winning after a guess that no other beats."""
+
+    square: int
+    share: float
+
+    def words(self) -> str:
+        name, figure = self.name(self.square), percent(self.share)
+        return f"With perfect play, opening {name} wins {figure} of the time, the most possible."
+
+
+@dataclass(frozen=True)
+class Rivals(BoardClaim):
+    """Why the coach prefers one guess to another: `worth` is the two squares' figures.
+
+    `wins` is the exact chance of winning. `progress` is the chance of surviving and then having a
+    square that is certainly safe, or none left to open. `survival` is the chance of surviving both
+    the guess and the safest move after it. `estimate` and `safety` have no figures but the risks.
+    """
+
+    better: Risk
+    other: Risk
+    measure: Literal["wins", "safety", "progress", "survival", "estimate"]
+    worth: tuple[float, float] = (0, 0)
+    exact: bool = True
+
+    def words(self) -> str:
+        better, other = self.name(self.better.square), self.name(self.other.square)
+        risk, rival = (chance(one.share, self.exact) for one in (self.better, self.other))
+        if self.measure == "safety":
+            return f"{better} is safer than {other}: a risk of {risk} against {rival}."
+        risks = f"{other} and {better} are about as risky as each other"
+        if risk != rival:
+            order = "safer" if self.other.share < self.better.share else "riskier"
+            risks = f"{other} is {order} than {better}: a risk of {rival} against {risk}"
+        ours, theirs = map(percent, self.worth)
+        figures = f"{ours} of the time, against {theirs} for {other}"
+        if ours == theirs:
+            figures = f"{ours} of the time, and {other} does no better"
+        but = "" if self.other.share > self.better.share and risk != rival else "but "
+        merit = {
+            "wins": f"with perfect play, {better} wins {figures}",
+            "progress": f"{better} tells you more: it lets you go on without a guess {figures}",
+            "survival": f"{better} gets you through this move and the next {figures}",
+            "estimate": f"the coach's look-ahead, which is only an estimate, prefers {better}",
+        }[self.measure]
+        return sentences(risks, but + merit)
+
+    def marks(self) -> tuple[Mark, ...]:
+        return self.lit("area", self.other.square) + self.lit("move", self.better.square)

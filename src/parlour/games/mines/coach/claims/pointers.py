@@ -1,0 +1,153 @@
+"""What a hint or a tip says before the proof, and of the first move."""
+
+from dataclasses import dataclass
+
+from parlour.core.blocks import Mark
+from parlour.core.claims import Claim
+from parlour.core.text import plural
+from parlour.games.mines.coach.claims.deductions import Counting, Deduction, Method
+from parlour.games.mines.coach.claims.wording import BoardClaim, Squares, one_or_more
+
+
+@dataclass(frozen=True)
+class GameOver(Claim):
+    def words(self) -> str:
+        return "The game is over."
+
+
+@dataclass(frozen=True)
+class NoBoard(Claim):
+    def words(self) -> str:
+        return "No board was found that needs no guess, so the only way on is an ordinary board."
+
+
+@dataclass(frozen=True)
+class FirstSquare(Claim):
+    """What the rule for the first move promises."""
+
+    first: str
+
+    def words(self) -> str:
+        if self.first == "any":
+            return "Before the first move, every square is as risky as the next."
+        promise = "always a 0" if self.first == "opening" else "never a mine"
+        return f"The first square is {promise}, so any square will do."
+
+
+@dataclass(frozen=True)
+class WhyStart(BoardClaim):
+    """No square has fewer neighbours than this one, or, where a 0 is promised, more."""
+
+    square: int
+    first: str
+
+    def words(self) -> str:
+        name = self.name(self.square)
+        if self.first == "opening":
+            return f"A 0 opens all its neighbours, and no square has more of them than {name}."
+        return (
+            f"{name} is a corner. Corners have the fewest neighbours, "
+            "so they have the best chance of being a 0, which opens more squares."
+        )
+
+    def marks(self) -> tuple[Mark, ...]:
+        return self.lit("move", self.square)
+
+
+@dataclass(frozen=True)
+class SafeExists(Claim):
+    def words(self) -> str:
+        return "No need to guess: you can prove a square safe."
+
+
+@dataclass(frozen=True)
+class Nudge(Claim):
+    """The kind of reasoning that leads to a safe square, without a word of where."""
+
+    key: Deduction
+
+    def words(self) -> str:
+        if self.key.total:
+            return "Count the mines that are left."
+        if self.key.pattern:
+            reduced = ", once you take off the mines that you know" * any(self.key.given.values())
+            return f"Look for a {self.key.pattern.removeprefix('reduced ')} pattern{reduced}."
+        return {
+            Method.ONE_CLUE: "One number at a time is enough.",
+            Method.TWO_CLUES: "Compare two numbers that touch the same closed squares.",
+            Method.CHAIN: "Suppose that a square is a mine, and see whether a number breaks.",
+            Method.TRIAL: "It is a hard one, which takes several numbers together.",
+        }[self.key.method]
+
+
+@dataclass(frozen=True)
+class LookAt(Claim):
+    """Where the hardest step of a proof is."""
+
+    key: Deduction
+
+    def words(self) -> str:
+        key, clues = self.key, self.key.all_clues()
+        if isinstance(key, Counting):
+            return f"Count the mines. The board has {key.mines:,} in all: where must they be?"
+        if key.method == Method.ONE_CLUE:
+            return f"Look at {clues}. Which of the squares around it must be mines?"
+        if key.method == Method.TWO_CLUES:
+            return f"Compare {clues}. Which closed squares do they share?"
+        return f"Look at {clues} together. Try a mine beside them, and see what follows."
+
+    def marks(self) -> tuple[Mark, ...]:
+        key = self.key
+        area = {at for clue in key.clues for at in clue.mines + clue.cleared + clue.room}
+        return key.lit("area", *sorted(area)) + key.lit("clue", *key.cited)
+
+
+@dataclass(frozen=True)
+class WrongFlag(Claim):
+    """Some flag stands on a square that is certainly safe."""
+
+    def words(self) -> str:
+        return "Careful, though: you have a flag on a safe square."
+
+
+@dataclass(frozen=True)
+class TooManyFlags(BoardClaim):
+    clue: int
+    number: int
+    flags: int
+
+    def words(self) -> str:
+        clue = f"the {self.number} at {self.name(self.clue)}"
+        return f"Careful: {clue} has {plural(self.flags, 'flag')} around it, which is too many."
+
+
+@dataclass(frozen=True)
+class OpenIt(BoardClaim):
+    """The advice to open a square."""
+
+    square: int
+    flagged: bool = False
+
+    def words(self) -> str:
+        name = self.name(self.square)
+        return f"Take the flag off {name}, and then open it." if self.flagged else f"Open {name}."
+
+    def marks(self) -> tuple[Mark, ...]:
+        return self.lit("move", self.square)
+
+
+@dataclass(frozen=True)
+class Flagging(BoardClaim):
+    """A move that only changes flags."""
+
+    squares: Squares
+    removes: bool
+
+    def words(self) -> str:
+        if not self.removes:
+            return "A flag is only a note, and opens nothing."
+        flags = one_or_more(self.squares, "Its flag has", "Their flags have")
+        return f"{self.name(*self.squares)} cannot be opened yet. {flags} to come off first."
+
+    def marks(self) -> tuple[Mark, ...]:
+        return self.lit("move", *self.squares)

@@ -1,0 +1,63 @@
+"""The phrases and marks that claims share."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from parlour.core.blocks import Mark, Role
+from parlour.core.claims import Claim
+from parlour.core.text import listed, percent
+from parlour.games.mines.board import Shape
+
+Squares = tuple[int, ...]
+
+NAMES_LISTED = 8
+_SAFE_LISTED = 40
+"""A watcher is told every square that a move opens, unless there are more than this."""
+
+
+@dataclass(frozen=True)
+class BoardClaim(Claim):
+    """A claim about some squares, with the shape of the board that gives them their names."""
+
+    shape: Shape
+
+    def name(self, *squares: int) -> str:
+        return names(self.shape, squares)
+
+    def lit(self, role: Role, *squares: int) -> tuple[Mark, ...]:
+        return marks(self.shape, squares, role)
+
+    def verdict(self, safe: Squares, mined: Squares) -> str:
+        """`B2 is a mine, and C1 and C2 are safe`."""
+        mines = f"{self.name(*mined)} {one_or_more(mined, 'is a mine', 'are mines')}"
+        safes = f"{names(self.shape, safe, _SAFE_LISTED)} {one_or_more(safe, 'is', 'are')} safe"
+        return f"{mines}, and {safes}" if safe and mined else mines if mined else safes
+
+    def numbers_at(self, clues: Squares) -> str:
+        return f"the {one_or_more(clues, 'number', 'numbers')} at {self.name(*clues)}"
+
+
+def names(shape: Shape, squares: Sequence[int], most: int = NAMES_LISTED) -> str:
+    """`A1, B2 and C3`, or the first few and how many more."""
+    if len(squares) <= most:
+        return listed(map(shape.name, squares))
+    return listed([*map(shape.name, squares[: most - 1]), f"{len(squares) - most + 1:,} more"])
+
+
+def marks(shape: Shape, squares: Iterable[int], role: Role) -> tuple[Mark, ...]:
+    return tuple(Mark(*shape.square(square), role) for square in squares)
+
+
+def one_or_more(things: Sequence[object], one: str, more: str) -> str:
+    return one if len(things) == 1 else more
+
+
+def sentences(*parts: str) -> str:
+    """The parts that are not empty, each with a capital and a full stop."""
+    return " ".join(f"{part[0].upper()}{part[1:]}." for part in parts if part)
+
+
+def chance(share: float, exact: bool = True) -> str:
+    """`25%`, or `about 25%` for an estimate."""
+    figure = percent(share)
+    return figure if exact or figure[0].isalpha() else f"about {figure}"

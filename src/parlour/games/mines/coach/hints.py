@@ -1,0 +1,111 @@
+"""Help for a player. The solver is asked only where no plain proof finds a safe square."""
+
+from parlour.core.claims import Claim, Speech, marks_of
+from parlour.core.coach import Hint, HintSteps
+from parlour.games.mines import moves
+from parlour.games.mines.board import FLAG, showing
+from parlour.games.mines.coach.claims.guesses import MustGuess
+from parlour.games.mines.coach.claims.pointers import (
+    FirstSquare,
+    GameOver,
+    LookAt,
+    NoBoard,
+    Nudge,
+    OpenIt,
+    SafeExists,
+    TooManyFlags,
+    WhyStart,
+    WrongFlag,
+)
+from parlour.games.mines.coach.players import first_square
+from parlour.games.mines.coach.proofs import Proof, Prover
+from parlour.games.mines.coach.proofs.clues import Clues
+from parlour.games.mines.view import MinesView
+
+_STEPS_TOLD = 4
+
+
+def tip(view: MinesView) -> Speech:
+    """Whether a square is safe, and by what kind of reasoning. It points at no closed square."""
+    if standing := _standing(view):
+        return Speech(standing)
+    found = _safe_or_guess(view, Prover(view))
+    if isinstance(found, MustGuess):
+        return Speech(found, _too_many_flags(view))
+    return Speech(SafeExists(), Nudge(found.key), _too_many_flags(view))
+
+
+def hints(view: MinesView) -> HintSteps:
+    """Whether a square is safe, where to look, each step and the move; or else the best guess."""
+    if view.status != "playing":
+        return HintSteps(_hint(_standing(view), move="" if view.over else moves.ORDINARY))
+    if view.untouched:
+        square = first_square(view)
+        why = WhyStart(view.shape, square, view.first)
+        return HintSteps(_hint(_standing(view)), _giving(view, square, why, _open(view, square)))
+    prover = Prover(view)
+    found = _safe_or_guess(view, prover)
+    if isinstance(found, MustGuess):
+        return HintSteps(_hint(found, _too_many_flags(view)), lambda: _best_guess(view))
+    proof = _wrong_flag(view, prover) or found
+    wrong = WrongFlag() if view.cells[proof.square] == FLAG else None
+    return HintSteps(
+        _hint(SafeExists(), wrong or _too_many_flags(view)),
+        _hint(LookAt(proof.key)),
+        *map(_hint, proof.told(_STEPS_TOLD)),
+        _giving(view, proof.square, _open(view, proof.square)),
+    )
+
+
+def _standing(view: MinesView) -> Claim | None:
+    """What there is to say where there are no numbers to reason from."""
+    if view.status != "playing":
+        return GameOver() if view.over else NoBoard()
+    return FirstSquare(view.first) if view.untouched else None
+
+
+def _safe_or_guess(view: MinesView, prover: Prover) -> Proof | MustGuess:
+    if proof := prover.plain_safe():
+        return proof
+    from parlour.games.mines.coach import advice
+
+    analysis = advice.analyse(view)
+    return prover.certain(analysis.safe, False) if analysis.safe else MustGuess(analysis.exact)
+
+
+def _wrong_flag(view: MinesView, prover: Prover) -> Proof | None:
+    """A wrong flag comes first, since whatever the player builds on it is wrong too."""
+    if FLAG not in view.cells:
+        return None
+    prover.settle_all()
+    return prover.easiest_noted([at for at in prover.notes.safe() if view.cells[at] == FLAG])
+
+
+def _best_guess(view: MinesView) -> Hint:
+    from parlour.games.mines.coach import advice
+
+    choice = advice.choose(view)
+    unflag = _open(view, choice.move) if view.cells[choice.move] == FLAG else None
+    return _giving(view, choice.move, *advice.why_guess(view, choice), unflag)
+
+
+def _too_many_flags(view: MinesView) -> TooManyFlags | None:
+    cells = view.cells
+    for clue in Clues(view).beside(showing(cells, FLAG)):
+        flags = sum(cells[square] == FLAG for square in view.shape.around(clue))
+        if flags > int(cells[clue]):
+            return TooManyFlags(view.shape, clue, int(cells[clue]), flags)
+    return None
+
+
+def _open(view: MinesView, square: int) -> OpenIt:
+    return OpenIt(view.shape, square, view.cells[square] == FLAG)
+
+
+def _giving(view: MinesView, square: int, *claims: Claim | None) -> Hint:
+    return _hint(*claims, move=moves.towards_opening(view.shape, view.cells, [square]))
+
+
+def _hint(*claims: Claim | None, move: str = "") -> Hint:
+    text = Speech(*claims)
+    return Hint(text, marks_of(text), move)

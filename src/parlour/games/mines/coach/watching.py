@@ -1,0 +1,88 @@
+"""What a watcher is told of a move that is about to be made."""
+
+from collections.abc import Iterator
+
+from parlour.core.claims import Claim, Speech
+from parlour.core.game import RESIGN
+from parlour.games.mines import moves
+from parlour.games.mines.board import FLAG
+from parlour.games.mines.coach.claims.deductions import AlsoSafe
+from parlour.games.mines.coach.claims.guesses import MustGuess
+from parlour.games.mines.coach.claims.pointers import FirstSquare, Flagging, NoBoard, WhyStart
+from parlour.games.mines.coach.claims.verdicts import CertainMine, Needless
+from parlour.games.mines.coach.claims.wording import names
+from parlour.games.mines.coach.players import first_square
+from parlour.games.mines.coach.proofs import Prover
+from parlour.games.mines.coach.proofs.notes import support
+from parlour.games.mines.coach.proofs.prover import summed_up
+from parlour.games.mines.view import MinesView
+
+_STEPS_TOLD = 3
+_SQUARES_NAMED = 5
+
+
+def move_words(view: MinesView, move: str) -> str:
+    """`open B3 and B4`, `chord C2`, `unflag A1`."""
+    if move in (moves.ORDINARY, RESIGN):
+        return "take an ordinary board" if move == moves.ORDINARY else move
+    verb, squares = moves.read(view.shape, move)
+    if verb == moves.TOGGLE and _all_flagged(view, squares):
+        verb = "unflag"
+    return f"{verb} {names(view.shape, squares, _SQUARES_NAMED)}"
+
+
+def explain(view: MinesView, move: str) -> Speech:
+    """The reason for every square that a move opens, whoever makes it."""
+    if move in (moves.ORDINARY, RESIGN):
+        return Speech(NoBoard() if move == moves.ORDINARY else None)
+    squares = moves.opened_by(view.shape, view.cells, move)
+    if not squares:
+        toggled = moves.read(view.shape, move).squares
+        return Speech(Flagging(view.shape, toggled, _all_flagged(view, toggled)))
+    if view.untouched and len(squares) == 1:
+        if squares == [first_square(view)]:
+            return Speech(WhyStart(view.shape, squares[0], view.first))
+        return Speech(FirstSquare(view.first))
+    prover = Prover(view)
+    prover.settle_all()
+    if all(prover.notes.known.get(square) is False for square in squares):
+        return Speech(*_why_safe(prover, squares))
+    return Speech(*_with_solver(view, prover, squares))
+
+
+def _all_flagged(view: MinesView, squares: tuple[int, ...]) -> bool:
+    return all(view.cells[square] == FLAG for square in squares)
+
+
+def _why_safe(prover: Prover, squares: list[int]) -> Iterator[Claim]:
+    """The easiest proof in full, and the other squares in short."""
+    proof = prover.certain(squares, False)
+    told = proof.told(_STEPS_TOLD)
+    yield from told
+    rest = set(squares).difference(*(claim.safe for claim in told))
+    reasons = prover.notes.reasons
+    if noted := rest & reasons.keys():
+        yield summed_up(support(noted, reasons), noted)
+    if harder := rest - noted:
+        yield AlsoSafe(prover.view.shape, tuple(sorted(harder)))
+
+
+def _with_solver(view: MinesView, prover: Prover, squares: list[int]) -> Iterator[Claim | None]:
+    from parlour.games.mines.coach import advice
+
+    analysis = advice.analyse(view)
+    if safe := [square for square in squares if analysis.odds[square] == 0]:
+        yield from _why_safe(prover, safe)
+    mined = [square for square in squares if analysis.odds[square] == 1]
+    yield from (CertainMine(view.shape, square, past=False) for square in mined)
+    risky = [square for square in squares if 0 < analysis.odds[square] < 1]
+    if not risky:
+        return
+    if not analysis.safe:
+        yield MustGuess(analysis.exact)
+        if risky == [(choice := advice.choose(view)).move]:
+            yield from advice.why_guess(view, choice)
+            return
+    yield advice.guessing(view, analysis, risky)
+    if analysis.safe and not safe:
+        yield Needless(view.shape, prover.certain(analysis.safe, False).square, past=False)

@@ -1,0 +1,421 @@
+"""A check for every kind of claim, by listing the placings of mines that fit a position."""
+
+import math
+import re
+from functools import cached_property, lru_cache
+
+import pytest
+
+from parlour.core.claims import Speech
+from parlour.games.mines.board import NUMBERS, showing
+from parlour.games.mines.coach.claims import deductions, findings, guesses, pointers, verdicts
+from parlour.games.mines.view import MinesView
+
+CHECKS = {}
+SQUARE_NAME = re.compile(r"\b[A-Z]{1,2}[0-9]+\b")
+BAD_GRAMMAR = re.compile(
+    r"(?<![\d,.])\b1 (more )?(closed )?(mines|squares|guesses|flags|others)\b|\ba 8|\s[.,]|\s\s"
+    r"|\.\.|\. [a-z]|about (under|over)|None|\b(among|at|fits?|round) (and|is|are|so)\b"
+)
+
+
+def placings(view, clues, squares, known, capped=True):
+    """Every set of mines on these squares that fits the clues and what is known."""
+    around = {clue: set(view.shape.around(clue)) & set(squares) for clue in clues}
+    found, undecided = [frozenset()], set(squares)
+    for square in squares:
+        undecided.remove(square)
+        options = [[square] * mined for mined in ([known[square]] if square in known else (0, 1))]
+        found = [mines.union(more) for mines in found for more in options]
+        for clue in (clue for clue in clues if square in around[clue]):
+            number, room = int(view.cells[clue]), len(around[clue] & undecided)
+            found = [mines for mines in found if 0 <= number - len(mines & around[clue]) <= room]
+        found = [mines for mines in found if len(mines) <= view.mines or not capped]
+    return found
+
+
+@lru_cache(maxsize=4)
+def layouts_of(view):
+    shown = dict.fromkeys(showing(view.cells, "*"), True)
+    every = placings(view, showing(view.cells, NUMBERS), showing(view.cells, ".*"), shown)
+    return [mines for mines in every if len(mines) == view.mines]
+
+
+def follows(view, clues, total, known, settles):
+    """Whether some values hold wherever the clues, what is known and perhaps the total do."""
+    closed = showing(view.cells, ".F*")
+    known = known | dict.fromkeys(showing(view.cells, "*"), True)
+    near = [at for clue in clues for at in view.shape.around(clue) if at in closed]
+    squares = list(dict.fromkeys([*near, *(closed if total else ())]))
+    if not settles.keys() <= {*squares, *known}:
+        return False
+    fitting = placings(view, clues, squares, known, capped=total)
+    fitting = [mines for mines in fitting if not total or len(mines) == view.mines]
+    assert fitting
+    return all(
+        known.get(at, at in mines) == mined for mines in fitting for at, mined in settles.items()
+    )
+
+
+def check_step(view, known, clues, total, settles):
+    """It follows from what it cites, and from no less."""
+    assert follows(view, clues, total, known, settles)
+    assert not total or not follows(view, clues, False, known, settles)
+    for clue in clues:
+        assert not follows(view, set(clues) - {clue}, total, known, settles)
+
+
+def check_pattern(view, known, clues, pattern):
+    """The numbers stand in a row, and read as the pattern once known mines are taken off."""
+    places = sorted(map(view.shape.square, clues))
+    row, column = places[0]
+    lines = (
+        [(row + n * down, column + n * (1 - down)) for n in range(len(places))] for down in (0, 1)
+    )
+    assert places in lines
+    shown = [int(view.cells[clue]) for clue in sorted(clues)]
+    if pattern.startswith("reduced "):
+        mines = {at for at in known if known[at]} | {*showing(view.cells, "*")}
+        taken = [len(mines.intersection(view.shape.around(clue))) for clue in sorted(clues)]
+        assert any(taken)
+        shown = [number - less for number, less in zip(shown, taken, strict=True)]
+    figure = pattern.removeprefix("reduced ")
+    assert figure in ("1-1", "1-2", "1-2-1", "1-2-2-1")
+    assert figure in ("-".join(map(str, shown)), "-".join(map(str, shown[::-1])))
+
+
+class Truth:
+    """A position, perhaps with the squares that a move tries to open and the view that follows."""
+
+    def __init__(self, view, opened=None, after=None):
+        self.view, self.opened, self.after = view, opened, after
+        self.closed = showing(view.cells, ".F")
+        self.known = {}
+        """What the claims that have been heard so far have settled."""
+
+    def hear(self, text):
+        assert isinstance(text, Speech)
+        assert text == Speech(*text.claims)
+        assert text[0].isupper()
+        assert text[-1] in ".?"
+        assert not BAD_GRAMMAR.search(text), text
+        for claim in text.claims:
+            CHECKS[type(claim)](claim, self)
+            self._check_marks(claim)
+
+    def _check_marks(self, claim):
+        for mark in claim.marks():
+            at = mark.row * self.view.width + mark.column
+            assert (at in self.closed) == (mark.role != "clue") or self.view.cells[at] == "*"
+            if mark.role in ("safe", "mine") and at in self.closed:
+                assert self.risk(at) == (mark.role == "mine")
+
+    def spoiled(self, text):
+        """The closed squares that a text names or lights."""
+        named = {self.view.shape.find(name) for name in SQUARE_NAME.findall(text)}
+        marks = (mark for claim in text.claims for mark in claim.marks())
+        lit = {mark.row * self.view.width + mark.column for mark in marks}
+        cells = (self.after or self.view).cells
+        return {at for at in named | lit if cells[at] not in NUMBERS}
+
+    @cached_property
+    def layouts(self):
+        return layouts_of(
+            MinesView(tuple(row.replace("F", ".") for row in self.view.rows), self.view.mines)
+        )
+
+    def risk(self, *squares):
+        return sum(not mines.isdisjoint(squares) for mines in self.layouts) / len(self.layouts)
+
+    @cached_property
+    def safe(self):
+        return set(self.closed).difference(*self.layouts)
+
+    @cached_property
+    def mined(self):
+        return set(self.closed).intersection(*self.layouts)
+
+    def outcomes(self, layouts, square):
+        """The layouts in which a square is safe, by the number that it shows."""
+        by_number = {}
+        for mines in layouts:
+            if square not in mines:
+                number = len(mines.intersection(self.view.shape.around(square)))
+                by_number.setdefault(number, []).append(mines)
+        return list(by_number.values())
+
+    def wins(self, square):
+        """The chance of winning with perfect play after opening a square."""
+        memo = {}
+
+        def after(layouts, at):
+            return sum(best(tuple(group)) for group in self.outcomes(layouts, at))
+
+        def best(layouts):
+            if len(layouts) > 1 and layouts not in memo:
+                somewhere = frozenset().union(*layouts)
+                for at in set(self.closed) - somewhere:
+                    if len(self.outcomes(layouts, at)) > 1:
+                        memo[layouts] = after(layouts, at)
+                        return memo[layouts]
+                most = 0
+                survivors = {at: sum(at not in mines for mines in layouts) for at in somewhere}
+                for at in sorted(somewhere, key=survivors.get, reverse=True):
+                    if survivors[at] > most:
+                        most = max(most, after(layouts, at))
+                memo[layouts] = most
+            return memo.get(layouts, 1)
+
+        return after(self.layouts, square) / len(self.layouts)
+
+    def outlook(self, square):
+        """The chance of needing no guess next, and of surviving the next move too."""
+        progress = survival = 0
+        for group in self.outcomes(self.layouts, square):
+            others = set(self.closed) - {square}
+            best = max(sum(at not in mines for mines in group) for at in others) or len(group)
+            progress += best * (best == len(group))
+            survival += best
+        return progress / len(self.layouts), survival / len(self.layouts)
+
+    def check_risk(self, risk):
+        assert risk.share == pytest.approx(self.risk(risk.square))
+
+    def check_wins(self, square, share):
+        if len(self.layouts) <= MOST_LAYOUTS_SOLVED:
+            assert share == pytest.approx(self.wins(square))
+
+    def check_best(self, square, is_best):
+        if len(self.layouts) <= MOST_LAYOUTS_SOLVED:
+            assert (self.wins(square) == max(map(self.wins, self.closed))) == is_best
+
+
+MOST_LAYOUTS_SOLVED = 60
+"""Winning chances are checked where trying every strategy is quick."""
+
+
+def checks(*kinds):
+    def register(check):
+        CHECKS.update(dict.fromkeys(kinds, check))
+        return check
+
+    return register
+
+
+def check_reading(clue, view, known):
+    """A clue's number and squares are as a claim says."""
+    closed = {at for at in view.shape.around(clue.square) if view.cells[at] not in NUMBERS}
+    assert int(view.cells[clue.square]) == clue.number
+    assert all(known.get(at) or view.cells[at] == "*" for at in clue.mines)
+    assert all(known[at] is False for at in clue.cleared)
+    assert closed >= {*clue.mines, *clue.cleared, *clue.room}
+    return closed
+
+
+@checks(deductions.Filled, deductions.Crowded, deductions.Trial)
+def step(claim, truth):
+    for clue in claim.clues:
+        closed = check_reading(clue, truth.view, truth.known)
+        assert closed == {*clue.mines, *clue.cleared, *clue.room} or len(claim.clues) == 1
+    given = {at: truth.known[at] for at in claim.given if truth.view.cells[at] != "*"}
+    check_step(truth.view, given, claim.cited, claim.total, claim.settles)
+    truth.known |= claim.settles
+
+
+@checks(deductions.Pair, deductions.Run)
+def comparison(claim, truth):
+    if claim.pattern:
+        check_pattern(truth.view, claim.given, claim.cited, claim.pattern)
+    first, second, *_ = claim.clues
+    beyond = set(second.room) - set(first.room)
+    assert second.needs - len(beyond) == first.needs
+    assert beyond <= set(claim.mined)
+    step(claim, truth)
+
+
+@checks(deductions.Chain)
+def chain(claim, truth):
+    supposed = truth.known | {at: not mined for at, mined in claim.settles.items()}
+    for link in claim.links:
+        assert link.settles
+        assert follows(
+            truth.view, link.cited, False, {at: supposed[at] for at in link.given}, link.settles
+        )
+        supposed |= link.settles
+    closed = truth.view.shape.around(claim.broken.square)
+    mines = sum(supposed.get(at, truth.view.cells[at] == "*") for at in closed)
+    room = sum(at in truth.closed and at not in supposed for at in closed)
+    assert (
+        mines > claim.broken.number
+        if claim.broken.needs < 0
+        else mines + room < claim.broken.number
+    )
+    step(claim, truth)
+
+
+@checks(deductions.Count, deductions.CountedTrial)
+def count(claim, truth):
+    assert claim.mines == truth.view.mines
+    assert set(claim.found) <= truth.mined | {*showing(truth.view.cells, "*")}
+    if isinstance(claim, deductions.Count):
+        rooms = [at for clue in claim.clues for at in clue.room]
+        assert len(rooms) == len(set(rooms))
+        assert claim.left - sum(clue.needs for clue in claim.clues) == len(claim.mined)
+    step(claim, truth)
+
+
+@checks(deductions.Follows)
+def summary(claim, truth):
+    settles = dict.fromkeys(claim.safe, False) | dict.fromkeys(claim.mined, True)
+    assert settles
+    assert follows(truth.view, claim.clues, False, {}, settles)
+    truth.known |= settles
+
+
+@checks(pointers.Nudge, pointers.LookAt)
+def pointer(claim, truth):
+    ahead = Truth(truth.view)
+    ahead.known = {at: at in truth.mined for at in truth.safe | truth.mined}
+    CHECKS[type(claim.key)](claim.key, ahead)
+    assert truth.safe
+
+
+@checks(pointers.WhyStart)
+def why_start(claim, truth):
+    counts = [len(truth.view.shape.around(at)) for at in truth.closed]
+    assert truth.view.untouched
+    assert counts[claim.square] == (max if truth.view.first == "opening" else min)(counts)
+    assert truth.opened in (None, [claim.square])
+
+
+@checks(guesses.Guessing)
+def guessing(claim, truth):
+    squares = [risk.square for risk in claim.risks]
+    assert squares == [at for at in truth.opened if 0 < truth.risk(at) < 1]
+    for risk in claim.risks:
+        truth.check_risk(risk)
+    estimate = 1 - math.prod(1 - risk.share for risk in claim.risks)
+    assert claim.together == pytest.approx(truth.risk(*squares) if claim.exact else estimate)
+
+
+@checks(guesses.BestGuess)
+def best_guess(claim, truth):
+    truth.check_risk(claim.risk)
+    assert truth.opened in (None, [claim.risk.square])
+    if claim.proven:
+        truth.check_best(claim.risk.square, True)
+
+
+@checks(guesses.FiftyFifty)
+def fifty_fifty(claim, truth):
+    """Each layout has a twin that differs only there, and in which all else looks the same."""
+    both, around = {*claim.one, *claim.other}, truth.view.shape.around
+    assert truth.opened is None or both & set(truth.opened)
+    for mines in truth.layouts:
+        assert mines & both in ({*claim.one}, {*claim.other})
+        twin = mines ^ both
+        for at in set(range(truth.view.shape.area)) - mines - twin:
+            assert len(mines.intersection(around(at))) == len(twin.intersection(around(at)))
+
+
+@checks(guesses.WinChance)
+def win_chance(claim, truth):
+    truth.check_wins(claim.square, claim.share)
+    truth.check_best(claim.square, True)
+
+
+@checks(guesses.Rivals)
+def rivals(claim, truth):
+    pair = claim.better, claim.other
+    assert truth.opened is None or {risk.square for risk in pair} & set(truth.opened)
+    assert claim.measure != "safety" or claim.better.share < claim.other.share
+    assert claim.worth[0] >= claim.worth[1]
+    for risk, worth in zip(pair, claim.worth, strict=True):
+        truth.check_risk(risk)
+        if claim.measure == "wins":
+            truth.check_wins(risk.square, worth)
+        elif claim.measure in ("progress", "survival"):
+            assert worth == pytest.approx(truth.outlook(risk.square)[claim.measure == "survival"])
+
+
+@checks(verdicts.Proved)
+def proved(claim, truth):
+    assert list(claim.squares) == truth.opened
+    assert set(claim.squares) <= truth.safe
+    if claim.clues:
+        known = {at: at in truth.mined for at in (truth.safe | truth.mined) - {*claim.squares}}
+        assert follows(truth.view, claim.clues, False, known, dict.fromkeys(claim.squares, False))
+    if claim.clues and claim.pattern and not claim.pattern.startswith("reduced"):
+        check_pattern(truth.view, {}, claim.clues, claim.pattern)
+
+
+@checks(verdicts.Ranked)
+def ranked(claim, truth):
+    assert claim.square in truth.opened
+    if claim.exact:
+        truth.check_best(claim.square, not claim.beaten)
+
+
+@checks(verdicts.Exploded)
+def exploded(claim, truth):
+    assert truth.view.shape.square(claim.square) == truth.after.exploded
+    assert claim.square in truth.opened
+    avoidable = bool(truth.safe) or truth.risk(*truth.opened) == 1
+    assert (claim.guess == "needless") == avoidable
+
+
+@checks(verdicts.Lesson)
+def lesson(claim, truth):
+    risky = [at for at in truth.opened if truth.risk(at)]
+    assert {
+        "mine": bool(truth.mined & set(risky)),
+        "chord": truth.after.moves[-1].startswith("chord") and bool(risky),
+        "several": len(risky) > 1,
+        "risk": not truth.safe and min(map(truth.risk, truth.closed)) < truth.risk(*risky),
+        "use": not truth.safe,
+    }.get(claim.fault, bool(truth.safe))
+
+
+def flagged(truth):
+    return set(showing(truth.view.cells, "F"))
+
+
+def flags_around(truth, clue):
+    return len(flagged(truth).intersection(truth.view.shape.around(clue)))
+
+
+FACTS = {
+    deductions.AlsoSafe: lambda c, t: set(c.safe) <= t.safe & set(t.opened),
+    pointers.GameOver: lambda c, t: t.view.over,
+    pointers.NoBoard: lambda c, t: t.view.status == "offer",
+    pointers.FirstSquare: lambda c, t: t.view.untouched and c.first == t.view.first,
+    pointers.SafeExists: lambda c, t: t.safe,
+    pointers.WrongFlag: lambda c, t: t.safe & flagged(t),
+    pointers.TooManyFlags: lambda c, t: (
+        c.flags == flags_around(t, c.clue) > int(t.view.cells[c.clue]) == c.number
+    ),
+    pointers.OpenIt: lambda c, t: (
+        (c.square in t.safe or not t.safe) and c.flagged == (c.square in flagged(t))
+    ),
+    pointers.Flagging: lambda c, t: not t.opened and c.removes == (set(c.squares) <= flagged(t)),
+    guesses.OddsCaption: lambda c, t: (
+        c.exact and (not c.spared or (t.view.untouched and t.view.first != "any"))
+    ),
+    guesses.MustGuess: lambda c, t: not t.safe,
+    guesses.Safest: lambda c, t: t.risk(c.square) == min(map(t.risk, t.closed)),
+    verdicts.CertainMine: lambda c, t: c.square in t.mined & set(t.opened),
+    verdicts.Needless: lambda c, t: t.safe and c.square in (None, *t.safe),
+    verdicts.Survived: lambda c, t: t.after.exploded is None and t.risk(*t.opened) > 0,
+    findings.SafeSquares: lambda c, t: set(c.squares) == t.safe,
+    findings.MinedSquares: lambda c, t: (
+        set(c.squares) == t.mined - flagged(t) and c.flagged == len(t.mined & flagged(t))
+    ),
+    findings.WronglyFlagged: lambda c, t: set(c.squares) == t.safe & flagged(t),
+    findings.AnySafe: lambda c, t: {c.move, c.proved} <= t.safe,
+    findings.Cleared: lambda c, t: len(t.closed) == t.view.mines,
+}
+
+
+@checks(*FACTS)
+def fact(claim, truth):
+    assert FACTS[type(claim)](claim, truth), claim
