@@ -9,28 +9,32 @@ import resource
 import time
 
 from parlour.core.squares import square_name
+from parlour.games.mines.coach.advice import analyse
 from parlour.games.mines.game import GAME
 from parlour.play.match import Match
 from parlour.play.positions import study
 from parlour.play.review import review
 from parlour.play.session import Session
 
-DENSITY = 0.16
+DENSITY = 0.265
 
 
 def cleared(side: int) -> Match:
-    """A game in which each square, row by row, is opened or flagged if it is still closed.
-
-    Blank squares come three rows late, so that they open little else and the game is long.
-    """
+    """A game of one move for each square that is proven safe or a mine. Its guesses are lucky."""
     board = {"width": side, "height": side, "mines": round(DENSITY * side * side)}
     match = Match(GAME, GAME.configure(board), 1)
     match.play("A1")
     truth = match.state.truth
-    for square in sorted(range(side * side), key=lambda n: n + 3 * side * (truth[n] == "0")):
-        if match.state.cells[square] == "." and not match.outcome:
-            verb = "flag" if truth[square] == "*" else "open"
-            match.play(f"{verb} {square_name(*divmod(square, side))}")
+    while not match.outcome:
+        known = analyse(match.view(0))
+        squares = [*known.safe, *known.mined]
+        if not known.safe:
+            cells = match.state.cells
+            squares.append(next(n for n, it in enumerate(truth) if it != "*" and cells[n] == "."))
+        for square in sorted(squares, key=lambda square: truth[square] == "0"):
+            if match.state.cells[square] == "." and not match.outcome:
+                verb = "flag" if truth[square] == "*" else "open"
+                match.play(f"{verb} {square_name(*divmod(square, side))}")
     return match
 
 

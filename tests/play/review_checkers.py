@@ -176,3 +176,4 @@ def _(claim, play):
 def _(claim, play):
     assert claim.good == sum(luck > 0 for luck in play.swings)
     assert claim.bad == sum(luck < 0 for luck in play.swings)
+    assert claim.biggest == max(play.swings, key=abs, default=0)

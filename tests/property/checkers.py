@@ -215,7 +215,7 @@ def worth_to(seat, under, position):
 def _(claim, scene, state):
     earlier, after, seat = state.decided[scene.seat], scene.after, scene.seat
     level = 0 if claim.in_money else 0.5
-    assert (claim.player, claim.first) == (state.players[seat].name, earlier is None)
+    assert (claim.player, claim.rival) == (state.players[seat].name, state.players[1 - seat].name)
     assert claim.was == (worth_to(seat, state.rules, earlier) if earlier else level)
     if scene.move == "roll" and not after.ending:
         assert claim.now == worth_to(seat, state.rules, after.position)
@@ -227,7 +227,6 @@ def _(claim, scene, state):
         assert (claim.now > level) == (after.ending.winner == seat)
     if claim.in_money:
         return [abs(value) for value in (claim.was, claim.now) if round(value)]
-    assert ("risen" in claim.words()) == (claim.now > claim.was)
     return [100 * claim.was, 100 * claim.now]
 
 

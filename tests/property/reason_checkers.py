@@ -89,6 +89,8 @@ def _(claim, scene, state):
     left, price = state.player.cash - plain.cost(state), plain.price(state, claim.wanted)
     assert claim.better == "pass"
     assert rules.apply(state, state.phase).board[claim.wanted].owner is None
+    passed, paid = (scene.found.of(move).rent_leads for move in ("pass", state.phase))
+    assert passed[claim.wanted] > paid[claim.wanted]
     assert left < price <= state.player.cash
     assert fmean(plain.rents(state, claim.wanted)) > plain.added_rent(state)
     return [plain.cost(state), left, price]

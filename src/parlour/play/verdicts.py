@@ -56,11 +56,15 @@ class LuckTotal(Claim):
 class LuckCount(Claim):
     good: int
     bad: int
+    biggest: float
+    """The greatest of that luck, either way."""
 
     def words(self) -> str:
         counts = ("good", self.good), ("bad", self.bad)
         times = {1: "once", 2: "twice"}
         kinds = listed(f"{kind} {times.get(n, f'{n:,} times')}" for kind, n in counts if n)
+        if self.good and self.bad:
+            kinds += f"; the biggest stroke was {'good' if self.biggest > 0 else 'bad'}"
         return f"Luck: {kinds or 'none to speak of'}."
 
 
@@ -93,8 +97,9 @@ def _skill(moves: Sequence[ReviewedMove], scale: Scale) -> Claim | None:
 
 def _luck(moves: Sequence[ReviewedMove], scale: Scale) -> Claim:
     if scale.unit == "chance":
-        signs = [move.luck > 0 for move in moves if move.luck_words]
-        return LuckCount(signs.count(True), signs.count(False))
+        strokes = [move.luck for move in moves if move.luck_words]
+        good = sum(luck > 0 for luck in strokes)
+        return LuckCount(good, len(strokes) - good, max(strokes, key=abs, default=0))
     luck = net_luck(moves)
     return LuckTotal(luck if abs(luck) >= scale.inaccuracy else 0, scale.unit)
 

@@ -148,27 +148,19 @@ class Swing(Claim):
     """What the dice and the rival did to a player's prospects since their last decision."""
 
     player: str
+    rival: str
     was: float
     now: float
     in_money: bool
-    first: bool
-    """Whether there was no earlier decision, so that `was` is the level start."""
 
     def words(self) -> str:
-        since = "the start" if self.first else "their last decision"
+        cause = f"The dice and {self.rival}'s play had taken {self.player}'s"
         if self.in_money:
-            was, now = (_lead(value) for value in (self.was, self.now))
-            return f"Since {since}, {self.player} has gone from heading for {was} to {now}."
-        verb = "risen" if self.now > self.was else "fallen"
-        chances = f"from {_chance(self.was)} to {_chance(self.now)}"
-        return f"Since {since}, {self.player}'s chance of winning has {verb} {chances}."
+            return f"{cause} likely finish from {_lead(self.was)} to {_lead(self.now)}."
+        return f"{cause} chance of winning from about {self.was:.0%} to about {self.now:.0%}."
 
 
 def _lead(value: float) -> str:
     if not round(value):
-        return "a level finish"
-    return f"a finish about {abs(value):,.0f} {'ahead' if value > 0 else 'behind'}"
-
-
-def _chance(value: float) -> str:
-    return f"about {value:.0%}" if 0.005 < value < 0.995 else f"{value:.0%} or very nearly"
+        return "level"
+    return f"about {abs(value):,.0f} {'ahead' if value > 0 else 'behind'}"

@@ -98,7 +98,7 @@ def _swing(view: PropertyView, now: float) -> Claim | None:
     was = _value_before(view)
     if abs(now - was) < scale(view).inaccuracy:
         return None
-    return figures.Swing(view.me.name, was, now, bool(_stake(view)), view.decided is None)
+    return figures.Swing(view.me.name, view.opponent.name, was, now, bool(_stake(view)))
 
 
 def _played_out(view: PropertyView) -> bool:

@@ -49,20 +49,29 @@ def _to_pass(at: Decision, appraisal: Appraisal) -> Iterator[Reason]:
     rent, kept, left = _earnings(at, appraisal), _kept(at, appraisal), at.cash - at.cost
     (bill, where), laps = at.worst_bill(), _laps(at, appraisal)
     risky = _ruin_decides(appraisal, invested.ruin[at.seat] - passed.ruin[at.seat])
+    if 4 * rent >= at.cost - kept:
+        yield from _to_save_up(at, appraisal, rent)
     if risky and left < bill and 4 * rent >= at.cost - kept:
         yield reasons.ThinCash(*case, bill, where)
     if laps and laps[0] < min(laps[1], _LAST_LAPS):
         yield reasons.CostsALap(*case, *laps)
     if 2 * rent < at.cost - kept:
         yield reasons.RentFallsShort(*case, rent, kept, appraisal.horizon)
-    for_sale = [square for square in PROPERTIES if at.position.board[square].owner is None]
-    for wanted in sorted(for_sale, key=at.usual_rent, reverse=True):
-        if left < at.rules.price(wanted) <= at.cash and at.usual_rent(wanted) > at.added_rent:
-            yield reasons.SavesUp(*case, wanted)
     if risky and left < 2 * bill:
         yield reasons.ThinCash(*case, bill, where)
     if laps and laps[0] < laps[1]:
         yield reasons.CostsALap(*case, *laps)
+
+
+def _to_save_up(at: Decision, appraisal: Appraisal, rent: int) -> Iterator[Reason]:
+    """A better property that the cash would buy, if in the simulated games that really paid."""
+    invested, passed = appraisal.of(at.position.phase), appraisal.of("pass")
+    for wanted in sorted(PROPERTIES, key=at.usual_rent, reverse=True):
+        within_reach = at.cash - at.cost < at.rules.price(wanted) <= at.cash
+        better = at.position.board[wanted].owner is None and at.usual_rent(wanted) > at.added_rent
+        gain = passed.rent_leads[wanted] - invested.rent_leads[wanted]
+        if within_reach and better and gain > rent / 2:
+            yield reasons.SavesUp(at, "pass", at.position.phase, wanted)
 
 
 def _to_sell(at: Decision, better: str, worse: str) -> Iterator[Reason]:

@@ -231,7 +231,7 @@ class OneSaleIsEnough(Sale):
     def words(self) -> str:
         sold, kept = self._squares
         return (
-            f"{NAMES[sold]} raises all of the {self.decision.shortfall:,} that is missing. "
+            f"{NAMES[sold]} raises enough to cover the missing {self.decision.shortfall:,}. "
             f"{NAMES[kept]} raises only {self._cash(kept)}, so something else would have to go too."
         )
 

@@ -17,6 +17,8 @@ class Prospect(NamedTuple):
     """The mover's chance of winning, or of being ahead at the horizon."""
     rents: tuple[float, ...]
     """What the mover's square goes on to earn each seat."""
+    rent_leads: tuple[float, ...]
+    """How much more rent each square goes on to earn the mover than the rival."""
     ruin: tuple[float, ...]
     """The share of games that each seat ends bankrupt, or at the losing balance."""
 

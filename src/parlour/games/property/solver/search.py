@@ -9,6 +9,7 @@ import functools
 import numpy as np
 
 from parlour.core.randomness import derive
+from parlour.games.property.board import SIZE
 from parlour.games.property.rules import choices
 from parlour.games.property.settings import Rules
 from parlour.games.property.solver.appraisal import Appraisal, Prospect
@@ -67,7 +68,7 @@ class _Trial:
         self.seed = derive(str(position._replace(turn=self.horizon))) >> 1
         self.scores: Floats = np.empty((len(self.moves), 0))
         self.points = np.zeros(len(self.moves))
-        self.rents = np.zeros((len(self.moves), 2))
+        self.rents = np.zeros((len(self.moves), 2, SIZE))
         self.ruins = np.zeros((len(self.moves), 2))
         self.turns = 0
         self._play(_FIRST_GAMES)
@@ -93,7 +94,7 @@ class _Trial:
             plays = roll_out(self.tactics.world, self.start, games, self.seed + self.games, action)
             scores.append(score(plays, seat, stake))
             self.points[row] += (score(plays, seat) if stake else scores[-1]).sum()
-            self.rents[row] += plays["earnings"][:, :, self.position.square[seat]].sum(axis=0)
+            self.rents[row] += plays["earnings"].sum(axis=0)
             bankrupt = plays["bankrupt"][:, None] == (0, 1)
             poor = plays["cash"] <= self.tactics.world.losing_balance
             self.ruins[row] += (bankrupt | poor).sum(axis=0)
@@ -136,6 +137,7 @@ class _Trial:
 
     def _prospect(self, row: int, best: int) -> Prospect:
         scores, behind = self.scores[row], self.scores[best] - self.scores[row]
+        seat, rents = self.position.mover, self.rents[row] / self.games
         return Prospect(
             move=self.moves[row],
             value=float(scores.mean()),
@@ -143,6 +145,7 @@ class _Trial:
             behind=float(behind.mean()),
             behind_margin=margin(behind),
             chance=float(self.points[row] / self.games),
-            rents=tuple((self.rents[row] / self.games).tolist()),
+            rents=tuple(rents[:, self.position.square[seat]].tolist()),
+            rent_leads=tuple((rents[seat] - rents[1 - seat]).tolist()),
             ruin=tuple((self.ruins[row] / self.games).tolist()),
         )
