@@ -1,6 +1,7 @@
 """The review that all games share: its words against its moves, its marks and its memory."""
 
 import gc
+import io
 import json
 import os
 import random
@@ -12,6 +13,8 @@ import pytest
 from play.review_checkers import CHECKERS, Play, check
 
 import parlour
+from parlour.cli.line.review import show_review, talk_over
+from parlour.cli.line.terminal import Terminal
 from parlour.core.blocks import Grid, Text
 from parlour.core.claims import Claim, marks_of
 from parlour.core.game import CHANCE, RESIGN
@@ -215,3 +218,18 @@ def test_a_review_that_is_stopped_goes_on_from_there():
     assert reviewer.finish(lambda *progress: told.append(progress)) == review(session)
     total = len(session.match.events)
     assert told == [(done, total) for done in range(3, total + 1)]
+
+
+def test_on_a_small_terminal_the_opening_stays_in_sight(monkeypatch, capsys):
+    session, terminal = played("property", {"preset": "cutthroat"}, 0, 1), Terminal()
+    found, terminal.interactive = review(session), True
+    monkeypatch.setenv("LINES", "12")
+    monkeypatch.setattr("sys.stdin", io.StringIO("moves\n2\nboard\n\n"))
+    show_review(terminal, found)
+    printed = capsys.readouterr().out
+    assert printed.startswith(found.opening)
+    assert "Grade" not in printed
+    assert talk_over(terminal, session, found) is None
+    printed = capsys.readouterr().out
+    assert "Grade" in printed
+    assert printed.count(f"2. {found.moves[1].words}: ") >= 2

@@ -11,9 +11,9 @@ from parlour.cli.declared import json_flag
 from parlour.cli.interface import open_session
 from parlour.cli.line import menu
 from parlour.cli.line.game import play_sessions
-from parlour.cli.line.review import review_patiently, reviewed_move, talk_over
+from parlour.cli.line.review import review_patiently, reviewed_move, show_review, talk_over
 from parlour.cli.line.terminal import Terminal
-from parlour.play import reports, transfer
+from parlour.play import transfer
 from parlour.play.session import Session
 from parlour.play.store import Store
 
@@ -44,6 +44,6 @@ def review(which: str | None, retry: str | None, as_json: bool, plain: bool) -> 
     elif as_json:
         print(json.dumps(found.as_json()))
     else:
-        terminal.draw(reports.review_blocks(found))
+        show_review(terminal, found)
         if terminal.interactive:
             menu.run(terminal, store, discuss)

@@ -159,11 +159,21 @@ def _accuracy(standing: Standing) -> str:
 
 
 def review_blocks(review: Review) -> Iterator[Block]:
-    """The whole review. Of a long game, only the moves that mattered most are listed."""
+    """The whole review."""
+    yield from review_head(review)
+    yield from review_details(review)
+
+
+def review_head(review: Review) -> Iterator[Block]:
+    """The verdict, and the move that mattered most."""
     yield from review_summary(review)
     if review.key_move:
         key = review.moves[review.key_move - 1]
         yield describe_move(review, key, "The move that mattered most: ")
+
+
+def review_details(review: Review) -> Iterator[Block]:
+    """A table of the moves and the other errors. Of a long game, only those that mattered most."""
     shown = review.moves
     if len(shown) > _MOST_ROWS:
         shown = _weightiest(review, [m for m in shown if m.loss or m.luck_words], _MOST_ROWS)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from parlour.cli.line.review import review_patiently, talk_over
+from parlour.cli.line.review import review_patiently, show_review, talk_over
 from parlour.cli.line.terminal import Quit, Terminal
 from parlour.cli.waiting import patiently
 from parlour.core.blocks import Block, Grid, Log, Prompt, Ring, Table, Tone
@@ -208,7 +208,7 @@ class _LineGame:
             return self._slowly(session.again)
         if word in ("r", "review"):
             found = review_patiently(session)
-            self.terminal.draw(reports.review_blocks(found))
+            show_review(self.terminal, found)
             return talk_over(self.terminal, session, found)
         if word in ("n", "no"):
             raise Quit

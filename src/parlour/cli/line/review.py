@@ -1,11 +1,14 @@
 """Stepping through a review, and retrying from a move."""
 
+import shutil
+import textwrap
 from functools import partial
 
+from parlour.cli.line import drawing
 from parlour.cli.line.terminal import Resigned, Terminal
 from parlour.cli.progress import progress_bar
 from parlour.cli.waiting import patiently
-from parlour.core.blocks import Grid
+from parlour.core.blocks import Block, Grid, Text
 from parlour.core.errors import BadOption
 from parlour.core.text import quoted, tidy, whole_number
 from parlour.play import reports
@@ -17,7 +20,8 @@ from parlour.play.store import Store
 
 _HELP = (
     "Type a move's number to see the position before it. Type retry and the number to play on "
-    "from there, as a new game. Press Enter when you are done."
+    "from there, as a new game. Type moves for a list of the moves. Press "
+    "Enter when you are done."
 )
 
 
@@ -27,34 +31,69 @@ def review_patiently(session: Session) -> Review:
         return patiently(lambda: review(session, progress))
 
 
+def show_review(terminal: Terminal, review: Review) -> None:
+    """The whole review, unless its details would push the opening off a person's screen."""
+    blocks = list(reports.review_blocks(review))
+    if (
+        terminal.interactive
+        and review.moves
+        and _height(blocks) >= shutil.get_terminal_size().lines
+    ):
+        blocks = [
+            *reports.review_head(review),
+            Text("Type moves for a list of the moves.", "muted"),
+        ]
+    terminal.draw(blocks)
+
+
+def _height(blocks: list[Block]) -> int:
+    width = shutil.get_terminal_size().columns
+    return sum(
+        1 if isinstance(item, str) else len(textwrap.wrap(item.text, width))
+        for item in drawing.layout(blocks, width, ())
+    )
+
+
 def talk_over(
     terminal: Terminal, session: Session, review: Review, store: Store | None = None
 ) -> Session | None:
     """Show the positions that the player asks for. Gives the game that they retry, if any."""
     example = review.key_move or 1
 
-    def choose(typed: str) -> tuple[bool, ReviewedMove | None]:
+    def choose(typed: str) -> tuple[str, ReviewedMove | None]:
         word = tidy(typed)
-        if word in ("", "done", "back"):
-            return False, None
+        if word in ("", "done", "back", "moves", "board"):
+            return word, None
         number = word.removeprefix("retry").strip() or str(example)
-        return word.startswith("retry"), reviewed_move(review, number)
+        return "retry" if word.startswith("retry") else "see", reviewed_move(review, number)
 
     prompt = f"See a move ({example}), retry it (retry {example}) or Enter"
+    shown = example
     while review.moves:
         try:
-            retrying, move = terminal.ask(prompt, choose, _HELP)
+            word, move = terminal.ask(prompt, choose, _HELP)
         except Resigned:
             break
-        if move is None:
-            break
-        if retrying:
+        if move and word == "retry":
             return session.retry(move.place, store)
-        blocks, figures = patiently(partial(study, session.match, move.place))
-        # Of a large board that counts as seen, only the surroundings of its marks are drawn.
-        terminal.draw(blocks, seen=[block for block in blocks if isinstance(block, Grid)])
-        terminal.draw([*reports.move_notes(review, move), *figures])
+        if word == "moves":
+            terminal.draw(reports.review_details(review))
+        elif move or word == "board":
+            shown = move.number if move else shown
+            _show_move(terminal, session, review, shown, whole=not move)
+        else:
+            break
     return None
+
+
+def _show_move(
+    terminal: Terminal, session: Session, review: Review, number: int, *, whole: bool
+) -> None:
+    """Of a large board, only the surroundings of the marks are drawn, unless it is to be whole."""
+    move = review.moves[number - 1]
+    blocks, figures = patiently(partial(study, session.match, move.place))
+    terminal.draw(blocks, seen=[b for b in blocks if isinstance(b, Grid) and not whole])
+    terminal.draw([*reports.move_notes(review, move), *figures])
 
 
 def reviewed_move(review: Review, text: str) -> ReviewedMove:

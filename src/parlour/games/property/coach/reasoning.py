@@ -70,7 +70,7 @@ def _to_save_up(at: Decision, appraisal: Appraisal, rent: int) -> Iterator[Reaso
         within_reach = at.cash - at.cost < at.rules.price(wanted) <= at.cash
         better = at.position.board[wanted].owner is None and at.usual_rent(wanted) > at.added_rent
         gain = passed.rent_leads[wanted] - invested.rent_leads[wanted]
-        if within_reach and better and gain > rent / 2:
+        if within_reach and better and gain > rent / 5:
             yield reasons.SavesUp(at, "pass", at.position.phase, wanted)
 
 
