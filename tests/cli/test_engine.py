@@ -70,19 +70,21 @@ def test_the_easy_player_gives_the_same_answer_to_the_same_request():
 
 
 def test_solve_prints_the_engine_s_answer_as_json():
-    assert json.loads(run("solve", "bulls", "0123=0,4", "--json").stdout) == ask(GOOD)
+    assert json.loads(run("solve", "bulls", "0123=0,4", "--json").stdout) == ask(
+        GOOD | {"explain": True}
+    )
 
 
 def test_solve_explains_what_is_known_and_why_to_probe():
     printed = run("solve", "bulls", "0123=1,2", "4567", "=", "0", "1").stdout
     assert "108 codes fit all the replies." in printed
-    assert "It has no 8 or 9." in printed
-    assert "1  0 1 2 3 5 6 7" in printed
-    assert "it is a probe" in printed
+    assert "So 8 and 9 are out." in printed
+    assert "Known so far" in printed
+    assert "cannot be the secret, but its reply will sort" in printed
 
 
 def test_solve_lists_a_few_secrets_and_takes_the_length_from_the_guesses():
-    assert "It could be 120 or 201." in run("solve", "bulls", "012=3c").stdout
+    assert "The secret must be 120 or 201." in run("solve", "bulls", "012=3c").stdout
 
 
 def test_solve_names_a_smallest_conflicting_set_and_exits_1():

@@ -1,8 +1,10 @@
 import itertools
 from collections import defaultdict
+from dataclasses import replace
 
 import pytest
 
+import parlour
 from parlour import BadOption, IllegalMove, MalformedMove, catalog
 from parlour.core.randomness import Stream
 from parlour.games.numbers.coach import players
@@ -16,11 +18,14 @@ def puzzle(**options):
 
 def depths(puzzle, strength):
     """How many guesses a strength takes for each secret."""
-    found = []
+    found, view = [], replace(parlour.start("bulls").view, puzzle=puzzle)
     pending = [((), [puzzle.secret(index) for index in range(puzzle.space.size)])]
     while pending:
         history, secrets = pending.pop()
-        guess, parts = players.choose(puzzle, history, strength, Stream(history)), defaultdict(list)
+        guess, parts = (
+            players.choose(replace(view, history=history), strength, Stream(history)),
+            defaultdict(list),
+        )
         for secret in secrets:
             parts[puzzle.space.reply(guess, secret)].append(secret)
         found += [len(history) + 1] * len(parts.pop(puzzle.space.win, []))

@@ -104,12 +104,13 @@ def test_hints_give_one_step_at_a_time():
     game = parlour.start("bulls", seed=3)
     game.play("0123")
     game.play("4567")
-    count, known, guess, why, again = (game.hint() for _ in range(5))
+    count, places, known, guess, why, again = (game.hint() for _ in range(6))
     assert count.text == "288 codes fit all the replies."
-    assert "1 among 0 1 2 3, 2 among 4 5 6 7, so 1 among 8 9" in known.text
+    assert places.text.startswith("Guess 1 (0123) got no bulls. So 0 is not in place 1")
+    assert known.text.endswith("So exactly 1 of the digits 8 and 9 is in the secret.")
     assert (count.move, known.move) == ("", "")
     assert guess.text == f"A good guess is {guess.move.split()[1]}."
-    assert "sorts the 288 codes" in why.text
+    assert "sort the 288 codes" in why.text
     assert again == why
     assert game.assisted
 
@@ -120,7 +121,7 @@ def test_teach_names_the_reply_that_a_guess_ignored():
     game.play("0124")
     comment, tip = game.notes
     assert "guess 1 (0123) would have got '3 bulls, 0 cows', but it got '0 bulls, 1 cow'" in comment
-    assert "It narrowed 1,440 codes down to" in comment
+    assert "0124 narrowed 1,440 codes down to" in comment
     assert tip.startswith("Tip:")
 
 

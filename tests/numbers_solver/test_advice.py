@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from numbers_solver.plain import (
     BULLS,
     HOTCOLD,
+    MASTERMIND,
     TINY_CODES,
     fitting,
     least_total,
@@ -113,6 +114,28 @@ def test_an_appraisal_adds_up_and_the_advised_move_is_the_yardstick(space, histo
     repeated = solver.appraise(space, history, wasted, tries=4)
     assert repeated.best == advised.best
     assert (repeated.value < repeated.best) == by_chance
+
+
+@given(positions(TINY_CODES, guesses=1), st.integers(1, 4), st.integers(0, 999))
+def test_with_a_limit_on_tries_the_most_codes_are_found(position, tries, pick):
+    space, secrets = position[0], fitting(*position)
+    guess = secrets_of(space)[pick % space.size]
+    advice, worth = (
+        solver.advise(*position, tries=tries),
+        solver.appraise(*position, guess, tries=tries),
+    )
+    most = most_found(space, secrets, tries)
+    later = (most_found(space, part, tries - 1) for part in misses(space, guess, secrets).values())
+    assert advice.proven
+    assert advice.chance == pytest.approx(most / len(secrets)) == worth.best_chance
+    assert play_out(*position, tries=tries).total() == most
+    assert worth.chance == pytest.approx(((guess in secrets) + sum(later)) / len(secrets))
+
+
+@pytest.mark.parametrize(("space", "tries", "guesses"), [(MASTERMIND, 5, 5626), (BULLS, 7, 26274)])
+def test_a_limit_that_a_table_can_meet_loses_no_game(space, tries, guesses):
+    found = play_out(space, tries=tries)
+    assert (found.total(), total(found)) == (space.size, guesses)
 
 
 @pytest.mark.parametrize(("length", "fewest"), [(1, 55), (2, 451)])

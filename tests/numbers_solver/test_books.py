@@ -39,6 +39,7 @@ BOOKS = {book.name: book for book in books.ALL_BOOKS}
 def test_a_table_of_codes_against_every_secret(space, goal, guesses, worst):
     found = play_out(space, goal=goal)
     assert (total(found), max(found)) == (guesses, worst)
+    assert books.book_for(space, goal).worst == worst
     assert solver.advise(space, (), goal=goal).value == guesses / space.size
 
 

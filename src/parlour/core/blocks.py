@@ -188,7 +188,36 @@ class Ring:
     """The game's word for a square that is improved."""
 
 
-Block = Text | Facts | Meter | Table | Log | GuessList | Grid | Ring
+@dataclass(frozen=True)
+class Stretches:
+    """A row of a number line: runs of numbers with both ends included, and a word on them."""
+
+    label: str
+    runs: tuple[tuple[int, int], ...]
+    note: str
+    tone: Tone = "muted"
+
+
+@dataclass(frozen=True)
+class NumberLine:
+    """Rows of stretches, all drawn against the numbers from `low` to `high`."""
+
+    low: int
+    high: int
+    rows: tuple[Stretches, ...]
+    kind: Literal["line"] = "line"
+
+    def shaded(self, row: Stretches, cells: int) -> list[bool]:
+        """For each of so many equal cells, whether it holds any number of the row."""
+        size = self.high - self.low + 1
+        spans = [
+            ((a - self.low) * cells // size, ((b + 1 - self.low) * cells - 1) // size)
+            for a, b in row.runs
+        ]
+        return [any(first <= cell <= last for first, last in spans) for cell in range(cells)]
+
+
+Block = Text | Facts | Meter | Table | Log | GuessList | Grid | Ring | NumberLine
 
 
 @dataclass(frozen=True)

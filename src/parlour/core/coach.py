@@ -66,6 +66,8 @@ class Judgement:
     """For an error, one sentence of advice that a player can take to the next game."""
     graded: bool = True
     """False for a move that was no choice, and is reviewed only for the luck that it brought."""
+    least_grade: Grade = "best"
+    """The mildest grade that it can get, where the loss does not tell the whole harm."""
 
 
 class Statistic(NamedTuple):
@@ -91,6 +93,11 @@ class Scale:
     """Whether an error goes on costing. False where a risk, once survived, is over."""
     luck_between: bool = False
     """Whether luck comes between the moves, as dice do, and is not a move's own."""
+
+    def weight(self, judgement: Judgement) -> float:
+        """The loss that a move is graded by: its own, or the least that its `least_grade` takes."""
+        least = {"best": 0.0, "good": self.inaccuracy / 100}.get(judgement.least_grade)
+        return max(judgement.loss, getattr(self, judgement.least_grade) if least is None else least)
 
     def grade(self, loss: float) -> Grade:
         if loss >= self.blunder:

@@ -25,6 +25,7 @@ from parlour.core.options import (
     Settings,
     SettingsFile,
     check_values,
+    level_option,
 )
 
 S = TypeVar("S")
@@ -126,10 +127,7 @@ class Game(ABC, Generic[S, V]):
 
     @property
     def preset_option(self) -> ChoiceOption | None:
-        if not self.presets:
-            return None
-        blurbs = {preset.name: preset.blurb for preset in self.presets}
-        return ChoiceOption(self.preset_name, "A ready-made set of settings.", None, blurbs)
+        return level_option(self.presets, self.preset_name) if self.presets else None
 
     @property
     def shown_options(self) -> tuple[Option, ...]:

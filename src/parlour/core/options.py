@@ -157,6 +157,12 @@ class Preset(NamedTuple):
     values: Settings
 
 
+def level_option(presets: Iterable[Preset], name: str = "level") -> ChoiceOption:
+    """The option that picks one of these presets."""
+    blurbs = {preset.name: preset.blurb for preset in presets}
+    return ChoiceOption(name, "A ready-made set of settings.", None, blurbs)
+
+
 class Question(NamedTuple):
     """Something that line mode asks before a game. `read` turns the answer into settings."""
 

@@ -12,7 +12,9 @@ _LONGEST_QUOTE = 40
 
 def tidy(text: str) -> str:
     """Typed text in lower case, with single spaces, and full-width digits made ordinary."""
-    return " ".join(unicodedata.normalize("NFKC", text).lower().split())
+    # A character at a time, since a run of accents takes the square of its length to put in order.
+    plain = text if text.isascii() else "".join(unicodedata.normalize("NFKC", c) for c in text)
+    return " ".join(plain.lower().split())
 
 
 def whole_number(text: str) -> int | None:
@@ -60,3 +62,8 @@ def percent(share: float) -> str:
     if 0.999 < share < 1:
         return "over 99.9%"
     return f"{share:.1%}".replace(".0%", "%")
+
+
+def capital(words: str) -> str:
+    """The words with a capital first letter, and the others as they are."""
+    return words[:1].upper() + words[1:]

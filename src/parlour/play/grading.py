@@ -26,6 +26,8 @@ class ReviewedMove:
     grade: Grade
     better: str
     loss: float
+    weight: float
+    """The loss that it is graded by, which is more where a chance of winning went with it."""
     luck: float
     course: float
     exact: bool
@@ -51,7 +53,7 @@ def grade_turn(
     move = turn.event.move
     if not (found := coach.judge(turn.before, move, turn.after)):
         return None
-    grade = scale.grade(found.loss)
+    grade = scale.grade(weight := scale.weight(found))
     return ReviewedMove(
         number=number,
         place=turn.place,
@@ -60,6 +62,7 @@ def grade_turn(
         grade=grade,
         better=found.better,
         loss=found.loss,
+        weight=weight,
         luck=found.luck,
         course=found.course,
         exact=found.exact,
@@ -76,7 +79,7 @@ def grade_turn(
 def _luck_words(found: Judgement, scale: Scale) -> str:
     luck = found.luck
     if found.fatal:
-        return "unlucky" if luck < 0 and found.loss < scale.inaccuracy else ""
+        return "unlucky" if luck < 0 and scale.weight(found) < scale.inaccuracy else ""
     if abs(luck) < scale.inaccuracy:
         return ""
     if abs(luck) < scale.blunder:
@@ -89,7 +92,7 @@ def accuracy(moves: Sequence[ReviewedMove], scale: Scale) -> float | None:
 
     The marks' harmonic mean is blended in so that many easy moves cannot bury one blunder.
     """
-    marks = [max(_LOWEST_MARK, 100 * 0.5 ** (m.loss / scale.mistake)) for m in moves if m.graded]
+    marks = [max(_LOWEST_MARK, 100 * 0.5 ** (m.weight / scale.mistake)) for m in moves if m.graded]
     if not marks:
         return None
     blend = round((statistics.fmean(marks) + statistics.harmonic_mean(marks)) / 2, 1)
@@ -99,7 +102,7 @@ def accuracy(moves: Sequence[ReviewedMove], scale: Scale) -> float | None:
 def worst_error(moves: Sequence[ReviewedMove]) -> ReviewedMove | None:
     """Of equal errors, the one that lost the game, or else the first."""
     errors = (move for move in moves if move.is_error)
-    return max(errors, key=lambda move: (move.loss, move.fatal), default=None)
+    return max(errors, key=lambda move: (move.weight, move.fatal), default=None)
 
 
 def greatest_luck(moves: Sequence[ReviewedMove], sign: int = 0) -> ReviewedMove | None:

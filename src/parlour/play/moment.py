@@ -32,10 +32,6 @@ class Moment:
     def note(self, text: str) -> None:
         self.notes = (*(earlier for earlier in self.notes if earlier != text), text)
 
-    def annotated(self, blocks: tuple[Block, ...]) -> tuple[Block, ...]:
-        """A game's blocks, with whatever the coach is showing."""
-        return (*marked(blocks, self.marks, self.odds), *self.figures)
-
 
 def marked(
     blocks: tuple[Block, ...], marks: tuple[Mark, ...], odds: Odds | None = None

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from parlour import catalog
-from parlour.core.blocks import Choice, Grid, Prompt, Screen
+from parlour.core.blocks import Block, Choice, Grid, Prompt, Screen
 from parlour.core.coach import Hint
 from parlour.core.errors import (
     BadOption,
@@ -26,7 +26,7 @@ from parlour.play import share, warmup
 from parlour.play.autosave import Autosave
 from parlour.play.draft import for_a_fresh_puzzle
 from parlour.play.match import Match, Turn
-from parlour.play.moment import Moment
+from parlour.play.moment import Moment, marked
 from parlour.play.record import Record
 from parlour.play.store import Store
 
@@ -134,6 +134,11 @@ class Session:
         return self._now.notes
 
     @property
+    def figures(self) -> tuple[Block, ...]:
+        """What the coach has drawn to go with its latest note."""
+        return self._now.figures
+
+    @property
     def watched(self) -> bool:
         """Whether the computer plays alone, a step for each `next`."""
         return not self.match.people
@@ -154,7 +159,7 @@ class Session:
         now = self._now
         match = now.match
         screen = self.game.present(self._view_of(match), match.milliseconds / 1000)
-        blocks = now.annotated(screen.blocks)
+        blocks = marked(screen.blocks, now.marks, now.odds)
         if not match.people:
             still = tuple(b.still() if isinstance(b, Grid) else b for b in blocks)
             return Screen(still, None if match.outcome else _WATCHING)
@@ -365,7 +370,8 @@ class Session:
         coach = self.game.coach()
         judgement = coach.judge(step.before, step.event.move, step.after)
         if judgement and judgement.graded:
-            grade = coach.scale(step.before).grade(judgement.loss)
+            scale = coach.scale(step.before)
+            grade = scale.grade(scale.weight(judgement))
             doubt = "" if judgement.exact else " (an estimate)"
             said = judgement.comment if judgement.remark is None else judgement.remark
             now.note(f"{grade.capitalize()}{doubt}. {said}")

@@ -89,10 +89,11 @@ def _skill(moves: Sequence[ReviewedMove], scale: Scale) -> Claim | None:
     errors = [move for move in moves if move.is_error]
     if errors:
         counts = tuple(sum(move.grade == grade for move in errors) for grade in ERRORS)
-        cost = None if scale.unit == "chance" else sum(move.loss for move in errors)
+        adds = scale.unit != "chance" and all(move.weight == move.loss for move in errors)
+        cost = None if not adds else sum(move.loss for move in errors)
         return ErrorCount(counts, cost, scale.unit)
     graded = [move for move in moves if move.graded]
-    return NoErrors(not any(move.loss for move in graded)) if graded else None
+    return NoErrors(not any(move.weight for move in graded)) if graded else None
 
 
 def _luck(moves: Sequence[ReviewedMove], scale: Scale) -> Claim:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from textual.dom import DOMNode
 
-from parlour.core.blocks import Screen
+from parlour.core.blocks import Block, Screen
 from parlour.core.errors import ParlourError
 from parlour.core.game import CHANCE, Outcome, Result
 from parlour.play.session import Session
@@ -22,6 +22,7 @@ class Snapshot(NamedTuple):
 
     screen: Screen
     notes: tuple[str, ...]
+    figures: tuple[Block, ...]
     outcome: Outcome | None
     result: Result | None
     revision: int
@@ -34,6 +35,7 @@ class Snapshot(NamedTuple):
         return cls(
             session.screen(),
             session.notes,
+            session.figures,
             session.outcome,
             session.result,
             session.revision,

@@ -38,6 +38,8 @@ class State:
     prompt: Prompt | None
     ending: Ending | None
     notes: tuple[str, ...]
+    figures: Blocks
+    """What the coach has drawn to go with the last of the notes."""
     glance: str | None
     """It may be slow to find, so it is None until it has been asked for in this position."""
     intro: tuple[str, ...]
@@ -89,6 +91,7 @@ def _read(key: str, session: Session, suggestion: str) -> State:
         prompt=screen.prompt,
         ending=Ending(outcome.summary, session.result) if (outcome := session.outcome) else None,
         notes=session.notes,
+        figures=session.figures,
         glance=_glances.get(session.match),
         intro=session.game.intro(session.settings),
         moves=session.match.moves_made,

@@ -16,6 +16,7 @@ from parlour.core.blocks import (
     GuessList,
     Log,
     Meter,
+    NumberLine,
     Ring,
     Table,
     Text,
@@ -33,6 +34,7 @@ TONES: dict[Tone, str] = {
 _SEAT_STYLES = ("cyan", "magenta")
 _HEAT_STYLES = ("blue", "cyan", "bright_yellow", "yellow", "red", "green")
 _BAR = 20
+_LINE_LABELS, _LONGEST_LINE = 28, 50
 _NARROWEST_FOLD = 20
 _GAP = "  "
 _NUMERIC = re.compile(r"[-+]?[0-9][0-9,.]*( ?%| points| guesses)?|-|")
@@ -48,7 +50,7 @@ def layout(screen: list[Block], room: int, seen: Sequence[Block] = ()) -> Iterat
     """
     spaced = True
     for kind, run in itertools.groupby(screen, type):
-        roomy = kind in (Table, GuessList, Grid, Ring)
+        roomy = kind in (Table, GuessList, Grid, Ring, NumberLine)
         same = list(run)
         lists = [_guess_list(block, seen) for block in same if isinstance(block, GuessList)]
         drawings = [_side_by_side(lists, room)] if lists else [_draw(b, room, seen) for b in same]
@@ -78,6 +80,8 @@ def _draw(block: Block, room: int, seen: Sequence[Block]) -> Sequence[Line]:
             return list(draw_grid(block, room, before))
         case Ring():
             return _ring(block)
+        case NumberLine():
+            return _number_line(block, room)
     return [block]
 
 
@@ -127,6 +131,16 @@ def _in_words(headings: Sequence[str], row: Sequence[str]) -> Text:
     return Text("; ".join(f"{head}: {cell}" if head else cell for head, cell in cells if cell))
 
 
+def _number_line(line: NumberLine, room: int) -> list[str]:
+    cells = max(_BAR, min(room - _LINE_LABELS, _LONGEST_LINE))
+    low, high = f"{line.low:,}", f"{line.high:,}"
+    rows = [["", paint(low + high.rjust(cells - len(low)), "dim"), ""]]
+    for row in line.rows:
+        bar = "".join("█" if shaded else "·" for shaded in line.shaded(row, cells))
+        rows.append([paint(row.label), paint(bar, TONES[row.tone]), paint(row.note)])
+    return _columns(rows)
+
+
 def _gauge(row: Guess) -> str:
     if row.pegs:
         solid, hollow, empty = row.pegs
@@ -151,8 +165,8 @@ def _guess_list(guesses: GuessList, seen: Sequence[Block]) -> list[str]:
 
 def _guess_row(number: int, row: Guess) -> list[str]:
     return [
-        paint(f"{number}.", "dim"),
-        paint(row.guess, "bold"),
+        paint(f"> {number}.", "bold yellow") if row.lit else paint(f"{number}.", "dim"),
+        paint(row.guess, "bold reverse" if row.lit else "bold"),
         _gauge(row),
         paint(row.reply or "?", TONES[row.tone]),
     ]

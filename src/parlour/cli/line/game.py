@@ -115,8 +115,6 @@ class _LineGame:
         if moved:
             self._notes_shown = ()
             self.terminal.say()
-            if session.watched:  # The reason for a move comes before the position after it.
-                self._print_notes()
             self._draw(whole=bool(session.outcome))
         self._print_notes()
         if moved and (outcome := session.outcome):
@@ -138,9 +136,10 @@ class _LineGame:
         return replace(log, lines=log.lines[-new:] if new > 0 else ())
 
     def _print_notes(self) -> None:
-        for note in self.session.notes:
-            if note not in self._notes_shown:
-                self.terminal.say(note, style="cyan")
+        notes = [note for note in self.session.notes if note not in self._notes_shown]
+        for note in notes:
+            self.terminal.say(note, style="cyan")
+        self.terminal.draw(self.session.figures if notes else ())
         self._notes_shown = self.session.notes
 
     def _read(self) -> str:

@@ -14,7 +14,6 @@ from parlour.core.options import ChoiceOption, Settings, mode_option
 from parlour.games.numbers import rules, screens
 from parlour.games.numbers.puzzle import Puzzle
 from parlour.games.numbers.rules import NumbersState
-from parlour.games.numbers.spaces import Reply
 from parlour.games.numbers.view import NumbersView, parse, view_of
 
 MODES = {
@@ -63,13 +62,6 @@ class NumbersGame(Game[NumbersState, NumbersView]):
         """The settings that a guess gives away, for `solve`."""
         return {}
 
-    def request_reply(self, puzzle: Puzzle, fields: list[object]) -> Reply:
-        """A reply as an engine request spells it: by default, its numbers."""
-        if len(fields) != len(puzzle.space.win) or any(type(field) is not int for field in fields):
-            example = ", ".join(map(str, [f'"{puzzle.secret(0)}"', *puzzle.space.win]))
-            raise BadOption(f"It must be a guess and its reply, like [{example}].")
-        return puzzle.read_reply(" ".join(map(str, fields)))
-
     def seats(self, settings: Settings) -> tuple[Seat, ...]:
         if settings["mode"] in ("host", "duel"):
             return _YOU, _COMPUTER
@@ -107,6 +99,10 @@ class NumbersGame(Game[NumbersState, NumbersView]):
     def move_limit(self, settings: Settings) -> int:
         return self.make_puzzle(settings).tries or _MOST_GUESSES
 
+    def request(self, view: NumbersView) -> dict[str, object]:
+        history = [[guess, *view.puzzle.fields(reply)] for guess, reply in view.history]
+        return {"game": self.id, **view.puzzle.options(), "history": history}
+
     def intro(self, settings: Settings) -> tuple[str, ...]:
         secret, replies = self.describe(settings)
         opening = {
@@ -137,4 +133,5 @@ class NumbersGame(Game[NumbersState, NumbersView]):
     def analyst(self) -> Analyst:
         from parlour.games.numbers.analyst import NumbersAnalyst
 
-        return NumbersAnalyst(self)
+        assert self.query
+        return NumbersAnalyst(self, self.query, self.infer)

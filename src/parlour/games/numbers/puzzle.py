@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from parlour.core.blocks import Block, Choice, Entry, Guess
+from parlour.core.errors import BadOption
 from parlour.core.randomness import derive
 from parlour.games.numbers.spaces import History, Reply, Space
 
@@ -28,9 +29,9 @@ class Puzzle(ABC):
     @abstractmethod
     def space(self) -> Space: ...
 
-    @abstractmethod
     def secret(self, index: int) -> str:
         """The index-th smallest secret."""
+        return self.space.secret(index)
 
     @abstractmethod
     def read_guess(self, text: str) -> str:
@@ -59,6 +60,20 @@ class Puzzle(ABC):
     def spell(self, reply: Reply) -> str:
         """A reply as the log holds it."""
         return " ".join(map(str, reply))
+
+    def options(self) -> dict[str, object]:
+        """The settings as an engine request has them."""
+        return {}
+
+    def fields(self, reply: Reply) -> list[object]:
+        """A reply as an engine request has it."""
+        return list(reply)
+
+    def read_fields(self, fields: list[object]) -> Reply:
+        if len(fields) != len(self.space.win) or any(type(field) is not int for field in fields):
+            example = ", ".join(map(str, [f'"{self.secret(0)}"', *self.space.win]))
+            raise BadOption(f"It must be a guess and its reply, like [{example}].")
+        return self.read_reply(" ".join(map(str, fields)))
 
     def reply_choices(self, prefix: str = "") -> tuple[Choice, ...]:
         """A button for every reply."""

@@ -6,6 +6,8 @@ tested against. Guesses and secrets are text, so that a code keeps its leading z
 
 import math
 from dataclasses import dataclass
+from string import digits
+from typing import ClassVar
 
 Reply = tuple[int, ...]
 History = tuple[tuple[str, Reply], ...]
@@ -35,6 +37,18 @@ class Codes:
     def win(self) -> Reply:
         return self.length, 0
 
+    def secret(self, index: int) -> str:
+        """The index-th smallest secret."""
+        pool, code = list(digits[: self.symbols]), ""
+        for after in reversed(range(self.length)):
+            if self.repeats:
+                place, index = divmod(index, len(pool) ** after)
+                code += pool[place]
+            else:
+                place, index = divmod(index, math.perm(len(pool) - 1, after))
+                code += pool.pop(place)
+        return code
+
     def reply(self, guess: str, secret: str) -> Reply:
         bulls = _in_place(guess, secret)
         shared = sum(min(guess.count(digit), secret.count(digit)) for digit in set(guess))
@@ -45,6 +59,10 @@ class Codes:
 class Matches:
     """The numbers 1000 to 9999. A reply is (how many places hold the same digit,)."""
 
+    length: ClassVar[int] = 4
+    symbols: ClassVar[int] = 10
+    repeats: ClassVar[bool] = True
+
     @property
     def size(self) -> int:
         return 9000
@@ -52,6 +70,9 @@ class Matches:
     @property
     def win(self) -> Reply:
         return (4,)
+
+    def secret(self, index: int) -> str:
+        return str(1000 + index)
 
     def reply(self, guess: str, secret: str) -> Reply:
         return (_in_place(guess, secret),)
@@ -73,6 +94,9 @@ class Numbers:
     def win(self) -> Reply:
         return (CORRECT,)
 
+    def secret(self, index: int) -> str:
+        return str(self.low + index)
+
     def step(self, secret: int) -> int:
         """The width of one band of temperature around this secret."""
         return max(1, self.size // 16) if self.even else secret // 8
@@ -84,4 +108,5 @@ class Numbers:
         return (sum(gap <= steps * step for steps in (1, 2, 3, 4)),)
 
 
-Space = Codes | Matches | Numbers
+CodeSpace = Codes | Matches
+Space = CodeSpace | Numbers

@@ -310,7 +310,7 @@ class GamePage(BasePage):
         fresh = [note for note in said if note not in read]
         latest = list(map(blocks.Text, fresh if said or session.match.moves_made else intro))
         warning = [blocks.Text(session.warning, "warning")] if session.warning else []
-        return Notes(warning + latest, _muted(read), _muted(intro))
+        return Notes(warning + latest, _muted(read), _muted(intro), self.driver.shown.figures)
 
     def _make_editable(self, line: Text, block: GuessList, row: Guess) -> Text:
         return self.stage.rest.label.clickable(line, partial(self._menus.correct, block, row))

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
 
 from rich import box
-from rich.console import Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.table import Table
 from rich.text import Text
 
 from parlour.core import blocks
-from parlour.core.blocks import Block, Facts, Guess, GuessList, Log, Meter
+from parlour.core.blocks import Block, Facts, Guess, GuessList, Log, Meter, NumberLine
 from parlour.tui import palette
 
 _BAR_WIDTH = 10
@@ -48,6 +48,8 @@ def draw(shown: Iterable[Block], notes: Annotations = NO_ANNOTATIONS) -> Iterato
                     yield from figures([block])
                 case blocks.Table():
                     yield Group(Text(), _table(block)) if place else _table(block)
+                case NumberLine():
+                    yield _NumberLine(block)
                 case Log():
                     yield _log(block, notes.lines_read)
 
@@ -88,6 +90,28 @@ def _table(block: blocks.Table) -> Table:
     return table
 
 
+@dataclass(frozen=True)
+class _NumberLine:
+    """A number line, as long as the room allows."""
+
+    line: NumberLine
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        line = self.line
+        left = max(len(row.label) for row in line.rows) + 1
+        cells = max(
+            _BAR_WIDTH, options.max_width - left - max(len(row.note) for row in line.rows) - 1
+        )
+        low, high = f"{line.low:,}", f"{line.high:,}"
+        yield Text(" " * left + low + high.rjust(cells - len(low)), palette.MUTED)
+        for row in line.rows:
+            marks = (
+                ("■", palette.TONES[row.tone]) if on else ("·", palette.LINE)
+                for on in line.shaded(row, cells)
+            )
+            yield Text.assemble(row.label.ljust(left), *marks, f" {row.note}")
+
+
 def _log(block: Log, lines_read: int) -> Text:
     numbered = enumerate(block.lines, block.total - len(block.lines))
     return Text("\n").join(
@@ -107,10 +131,12 @@ def _guess_list(block: GuessList, notes: Annotations) -> Group:
     width = max((len(row.guess) for row in block.rows), default=0)
     lines = [Text(block.title, palette.KEY)]
     for number, row in enumerate(block.rows, 1):
-        guess = Text(row.guess.rjust(width), "bold")
+        guess = Text(row.guess.rjust(width), f"bold reverse {palette.GOLD}" if row.lit else "bold")
         guess.highlight_words(notes.crossed_off, f"not bold strike {palette.LINE}")
         line = Text.assemble(
-            ("!" if row.tone == "bad" else " ", f"bold {palette.RED}"),
+            ("!", f"bold {palette.RED}")
+            if row.tone == "bad"
+            else (">" if row.lit else " ", palette.KEY),
             (f"{number:2}  ", palette.MUTED),
             guess,
             "  ",

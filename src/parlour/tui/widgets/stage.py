@@ -46,6 +46,8 @@ class Notes(NamedTuple):
     """Notes that have been read. They are scrolled past if the room is needed."""
     filler: Sequence[blocks.Text] = ()
     """What is shown where having no notes would leave a hole."""
+    figures: Sequence[Block] = ()
+    """What is drawn under the latest notes."""
 
 
 def first(kind: type[B], shown: Sequence[Block]) -> B | None:
@@ -102,10 +104,11 @@ class Stage(Widget):
             notes = said or [*self._notes.filler]
         else:
             height = min(room.height // 3, self._height_of(said, room.width - _NOTES_FRAME))
+            height = room.height * 3 // 5 if self._notes.figures else height
             plan = Arrangement("1fr", f"1fr {height}" if said else "1fr")
         self._follow(plan)
         self._show_blocks(bool(grid), room.width)
-        self._show_notes(notes)
+        self._show_notes([*notes, *self._notes.figures])
 
     def _place_grid(self, grid: Grid, room: Size) -> Arrangement:
         roomy = natural_size(grid, cells.WIDE).width + _FACTS_WIDTH <= room.width
@@ -147,7 +150,7 @@ class Stage(Widget):
             self.rest.show(draw(rest, self._annotations))
             self.rest.anchor(not beside_grid)
 
-    def _show_notes(self, notes: Sequence[blocks.Text]) -> None:
+    def _show_notes(self, notes: Sequence[Block]) -> None:
         self.notes.display = bool(notes)
         if self._is_new(self.notes, notes):
             self.notes.show(draw(notes))

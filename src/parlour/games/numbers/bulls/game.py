@@ -1,5 +1,6 @@
 """The options and manual of Bulls and Cows."""
 
+from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
 
@@ -13,6 +14,7 @@ from parlour.core.options import (
     Preset,
     Question,
     Settings,
+    level_option,
 )
 from parlour.core.text import plural
 from parlour.games.numbers.bulls.puzzle import BullsPuzzle
@@ -35,6 +37,7 @@ _ATTEMPTS = NumberOption(
     0,
     500,
 )
+_LIMIT_HELP = "How many tries the game allows in all. Unset, there is no limit."
 
 _OPTIMAL_TOTALS = {
     Codes(1, 10, False): 55,
@@ -81,7 +84,10 @@ class Bulls(NumbersGame):
     )
     unlimited = MappingProxyType({"attempts": 0})
     query = Query(
-        (*_CODE, GOAL), "words", "Each guess with its bulls and cows.", "0123=1,2 4567=0,1"
+        (level_option(presets), *_CODE, GOAL, replace(_ATTEMPTS, help=_LIMIT_HELP)),
+        "words",
+        "Each guess with its bulls and cows.",
+        "0123=1,2 4567=0,1",
     )
 
     def complete(self, settings: dict[str, Any]) -> Settings:

@@ -1,8 +1,7 @@
 """The codes and replies of Bulls and Cows."""
 
-import math
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from string import digits
 
 from parlour.core.blocks import Entry, Guess
@@ -38,17 +37,6 @@ class BullsPuzzle(Puzzle):
     @property
     def alphabet(self) -> str:
         return digits[: self.codes.symbols]
-
-    def secret(self, index: int) -> str:
-        pool, code = list(self.alphabet), ""
-        for after in reversed(range(self.codes.length)):
-            if self.codes.repeats:
-                place, index = divmod(index, len(pool) ** after)
-                code += pool[place]
-            else:
-                place, index = divmod(index, math.perm(len(pool) - 1, after))
-                code += pool.pop(place)
-        return code
 
     def read_guess(self, text: str) -> str:
         code, length = re.sub("[ ,]", "", tidy(text)), self.codes.length
@@ -96,6 +84,9 @@ class BullsPuzzle(Puzzle):
     def replies(self) -> tuple[Reply, ...]:
         counts = range(self.codes.length + 1)
         return tuple((b, c) for b in counts for c in counts if not self._flaw(b, c))
+
+    def options(self) -> dict[str, object]:
+        return {**asdict(self.codes), "attempts": self.tries}
 
     def say(self, reply: Reply) -> str:
         return f"{plural(reply[0], 'bull')}, {plural(reply[1], 'cow')}"

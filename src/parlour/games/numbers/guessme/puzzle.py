@@ -25,9 +25,6 @@ class GuessMePuzzle(Puzzle):
     def space(self) -> Matches:
         return Matches()
 
-    def secret(self, index: int) -> str:
-        return str(SMALLEST + index)
-
     def read_guess(self, text: str) -> str:
         typed = re.sub("[ ,]", "", tidy(text))
         if not re.fullmatch("[0-9]+", typed):

@@ -5,12 +5,18 @@ from typing import Any
 from parlour.core.analysis import Query
 from parlour.core.errors import BadOption
 from parlour.core.game import Measure, Par
-from parlour.core.options import STRENGTH, ChoiceOption, NumberOption, Preset, Settings
+from parlour.core.options import (
+    STRENGTH,
+    ChoiceOption,
+    NumberOption,
+    Preset,
+    Settings,
+    level_option,
+)
 from parlour.core.text import plural
 from parlour.games.numbers.game import MODE, MODES_MANUAL, NumbersGame
-from parlour.games.numbers.hotcold.puzzle import REPLY_IDS, HotColdPuzzle
-from parlour.games.numbers.puzzle import Puzzle
-from parlour.games.numbers.spaces import Numbers, Reply
+from parlour.games.numbers.hotcold.puzzle import HotColdPuzzle
+from parlour.games.numbers.spaces import Numbers
 
 LARGEST = 1_000_000
 
@@ -70,7 +76,9 @@ class HotCold(NumbersGame):
     presets = (_STANDARD, _EASY)
     measure = Measure("health", lower_is_better=False)
     kernels = "parlour.games.numbers.solver.heat"
-    query = Query(_RULES, "words", "Each guess with its reply.", "200=cold 400=warm")
+    query = Query(
+        (level_option(presets), *_RULES), "words", "Each guess with its reply.", "200=cold 400=warm"
+    )
 
     def complete(self, settings: dict[str, Any]) -> Settings:
         if settings["min"] >= settings["max"]:
@@ -113,11 +121,6 @@ class HotCold(NumbersGame):
 
     def daily(self) -> Settings:
         return _EASY.values
-
-    def request_reply(self, puzzle: Puzzle, fields: list[object]) -> Reply:
-        if len(fields) != 1 or fields[0] not in REPLY_IDS:
-            raise BadOption(f"It must be a guess and then {puzzle.reply_help}.")
-        return puzzle.read_reply(str(fields[0]))
 
 
 GAME = HotCold()

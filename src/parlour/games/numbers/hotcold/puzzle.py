@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from string import digits
 
 from parlour.core.blocks import Block, Entry, Guess, Meter
-from parlour.core.errors import IllegalMove, MalformedMove
+from parlour.core.errors import BadOption, IllegalMove, MalformedMove
 from parlour.core.text import listed, quoted, tidy, whole_number
 from parlour.games.numbers.puzzle import Puzzle
 from parlour.games.numbers.spaces import (
@@ -50,9 +50,6 @@ class HotColdPuzzle(Puzzle):
     def space(self) -> Numbers:
         return self.numbers
 
-    def secret(self, index: int) -> str:
-        return str(self.numbers.low + index)
-
     def read_guess(self, text: str) -> str:
         low, high, number = self.numbers.low, self.numbers.high, whole_number(text)
         if number is None:
@@ -74,6 +71,22 @@ class HotColdPuzzle(Puzzle):
 
     def spell(self, reply: Reply) -> str:
         return REPLY_IDS[reply[0]]
+
+    def options(self) -> dict[str, object]:
+        low, high, bands = (
+            self.numbers.low,
+            self.numbers.high,
+            "even" if self.numbers.even else "scaled",
+        )
+        return {"min": low, "max": high, "guesses": self.tries, "bands": bands}
+
+    def fields(self, reply: Reply) -> list[object]:
+        return [self.spell(reply)]
+
+    def read_fields(self, fields: list[object]) -> Reply:
+        if len(fields) != 1 or fields[0] not in REPLY_IDS:
+            raise BadOption(f"It must be a guess and then {self.reply_help}.")
+        return self.read_reply(str(fields[0]))
 
     def say(self, reply: Reply) -> str:
         return _WORDS[reply[0]]

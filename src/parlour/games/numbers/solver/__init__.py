@@ -2,16 +2,13 @@
 
 Guesses must be legal and replies well formed. Every function raises `Contradiction` when no
 secret fits the history, gives the same answer to the same question, and is safe in threads.
+The searches, and NumPy and Numba with them, load only when an answer needs them.
 """
 
 from parlour.games.numbers.solver.answers import Advice, Goal, GuessWorth, Survey
-from parlour.games.numbers.solver.codes import advice as code_advice
-from parlour.games.numbers.solver.codes import exercise as code_exercise
-from parlour.games.numbers.solver.codes import sifting as code_sifting
-from parlour.games.numbers.solver.heat import advice as heat_advice
-from parlour.games.numbers.solver.heat import exercise as heat_exercise
-from parlour.games.numbers.solver.heat import runs as heat_runs
-from parlour.games.numbers.spaces import History, Numbers, Space
+from parlour.games.numbers.solver.codes.sets import SMALL_SPACE, sets_of
+from parlour.games.numbers.solver.heat import runs
+from parlour.games.numbers.spaces import History, Numbers, Reply, Space
 
 __all__ = [
     "Advice",
@@ -21,6 +18,8 @@ __all__ = [
     "advise",
     "appraise",
     "candidate",
+    "count",
+    "part_sizes",
     "survey",
     "warm",
 ]
@@ -28,35 +27,73 @@ __all__ = [
 
 def warm(space: Space) -> None:
     """Compile or load everything that this space needs."""
-    (heat_exercise if isinstance(space, Numbers) else code_exercise).run()
-    advise(space, (), tries=1)
+    if isinstance(space, Numbers):
+        from parlour.games.numbers.solver.heat.exercise import run
+    else:
+        from parlour.games.numbers.solver.codes.exercise import run
+    run()
+    advise(space, ())
+
+
+def count(space: Space, history: History) -> int:
+    """How many secrets fit the history."""
+    if isinstance(space, Numbers):
+        return runs.count(runs.remaining(space, history))
+    if space.size <= SMALL_SPACE and (codes := sets_of(space).fitting(history)):
+        return codes.bit_count()
+    from parlour.games.numbers.solver.codes import sifting
+
+    return len(sifting.remaining(space, history))
 
 
 def survey(space: Space, history: History) -> Survey:
-    """The secrets that fit the history. This needs no search."""
+    """The secrets that fit the history, and what they have in common."""
     if isinstance(space, Numbers):
-        return heat_runs.survey(space, history)
-    return code_sifting.survey(space, history)
+        return runs.survey(space, history)
+    if not (codes := sets_of(space).fitting(history)):
+        count(space, history)
+    return sets_of(space).survey(codes)
+
+
+def part_sizes(space: Space, history: History, guess: str) -> dict[Reply, int]:
+    """How many of the secrets that fit give each reply to a guess."""
+    if isinstance(space, Numbers):
+        parts = runs.parts_of(space, guess, runs.remaining(space, history))
+        return {reply: runs.count(part) for reply, part in parts.items()}
+    sets = sets_of(space)
+    return {
+        reply: part.bit_count() for reply, part in sets.parts(guess, sets.fitting(history)).items()
+    }
 
 
 def candidate(space: Space, history: History, index: int) -> str:
     """The index-th smallest secret that fits, from 0."""
     if isinstance(space, Numbers):
-        return heat_runs.candidate(space, history, index)
-    return code_sifting.candidate(space, history, index)
+        return runs.candidate(space, history, index)
+    from parlour.games.numbers.solver.codes import sifting
+
+    return space.secret(int(sifting.remaining(space, history)[index]))
 
 
 def advise(
     space: Space, history: History, *, goal: Goal = "average", tries: int | None = None
 ) -> Advice:
-    """The best next guess. Codes have a `goal`; numbers have `tries` left, or else no limit."""
+    """The best next guess: first for winning within the `tries` left, and then for the `goal`."""
     if isinstance(space, Numbers):
-        return heat_advice.advise(space, history, tries or space.size)
-    return code_advice.advise(space, history, goal)
+        from parlour.games.numbers.solver.heat import advice as heat
+
+        return heat.advise(space, history, tries or space.size)
+    from parlour.games.numbers.solver.codes import advice
+
+    return advice.advise(space, history, goal, tries)
 
 
 def appraise(space: Space, history: History, guess: str, *, tries: int | None = None) -> GuessWorth:
     """What a guess is worth beside the advised one, and how things stand after each reply."""
     if isinstance(space, Numbers):
-        return heat_advice.appraise(space, history, guess, tries or space.size)
-    return code_advice.appraise(space, history, guess)
+        from parlour.games.numbers.solver.heat import advice as heat
+
+        return heat.appraise(space, history, guess, tries or space.size)
+    from parlour.games.numbers.solver.codes import appraisal
+
+    return appraisal.appraise(space, history, guess, tries)

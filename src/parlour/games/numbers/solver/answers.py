@@ -38,6 +38,10 @@ class Advice:
     value: float
     """For codes, the mean guesses still needed, this one included. For numbers, the chance
     of finding the secret within the tries left."""
+    chance: float | None = 1.0
+    """The chance of finding the secret within the tries left, unless too many remain to tell."""
+    hurried: bool = False
+    """For codes, the limit on tries ruled out the strategy that is quickest on average."""
 
 
 @dataclass(frozen=True)
@@ -54,3 +58,6 @@ class GuessWorth:
     """How many of the remaining secrets give each reply."""
     after_reply: dict[Reply, float]
     """The value of the position after each reply."""
+    chance: float | None = 1.0
+    best_chance: float | None = 1.0
+    """These two are on the scale of `Advice.chance`."""

@@ -42,20 +42,22 @@ class Book:
     """For codes, the guesses that no game may exceed. For numbers, the most tries covered."""
     smallest: int = 3
     """Sets of fewer secrets are left to the live search."""
+    worst: int = 0
+    """For codes, the most guesses that its strategy takes."""
 
 
 _MASTERMIND = Codes(4, 6, repeats=True)
 _BOTH: tuple[Goal, ...] = ("average", "worst")
 
 ALL_BOOKS = (
-    Book("bulls-3", "bulls", Codes(3, 10, repeats=False)),
-    Book("bulls-4", "bulls", Codes(4, 10, repeats=False), goals=_BOTH),
-    Book("bulls-5", "bulls", Codes(5, 10, repeats=False), False, _BOTH, limit=8),
-    Book("bulls-6", "bulls", Codes(6, 10, repeats=False), False, smallest=24),
-    Book("mastermind", "bulls", _MASTERMIND),
-    Book("mastermind-worst", "bulls", _MASTERMIND, goals=("worst",), limit=5),
-    Book("guessme", "guessme", Matches(), proven=False),
-    Book("guessme-worst", "guessme", Matches(), proven=False, goals=("worst",), limit=12),
+    Book("bulls-3", "bulls", Codes(3, 10, repeats=False), worst=7),
+    Book("bulls-4", "bulls", Codes(4, 10, repeats=False), goals=_BOTH, worst=7),
+    Book("bulls-5", "bulls", Codes(5, 10, repeats=False), False, _BOTH, limit=8, worst=8),
+    Book("bulls-6", "bulls", Codes(6, 10, repeats=False), False, smallest=24, worst=9),
+    Book("mastermind", "bulls", _MASTERMIND, worst=6),
+    Book("mastermind-worst", "bulls", _MASTERMIND, goals=("worst",), limit=5, worst=5),
+    Book("guessme", "guessme", Matches(), proven=False, worst=13),
+    Book("guessme-worst", "guessme", Matches(), proven=False, goals=("worst",), limit=12, worst=12),
     Book("hotcold-50-500", "hotcold", Numbers(50, 500, even=False), limit=5, smallest=24),
     Book("hotcold-1-100", "hotcold", Numbers(1, 100, even=False), limit=7, smallest=24),
 )

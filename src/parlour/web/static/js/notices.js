@@ -3,6 +3,7 @@
 import { get, Refused } from "./api.js";
 import { button, fill, h, withoutFlags } from "./dom.js";
 
+const PROGRESS_MS = 1000;
 const PATIENCE_MS = 500;
 const ANNOUNCEMENTS_KEPT = 5;
 
@@ -31,6 +32,7 @@ export class Status {
   #error = h("p", { class: "error", role: "alert" });
   #waiting = h("p", { class: "waiting", role: "status" });
   #slow = 0;
+  #wait = Symbol();
   element = h("div", { class: "status" }, this.#error, this.#waiting);
 
   clear() {
@@ -77,8 +79,13 @@ export class Status {
   /** @param {string} game */
   async #explainDelay(game) {
     fill(this.#waiting, "Thinking…");
-    const delay = game && (await get(`/games/${game}/delay`).catch(() => null));
-    if (this.#slow && delay?.text) fill(this.#waiting, delay.text);
+    const wait = Symbol();
+    this.#wait = wait;
+    while (game && this.#slow && this.#wait === wait) {
+      const delay = await get(`/games/${game}/delay`).catch(() => null);
+      if (this.#slow && delay) fill(this.#waiting, delay.text || "Thinking…");
+      await new Promise((resume) => setTimeout(resume, PROGRESS_MS));
+    }
   }
 }
 

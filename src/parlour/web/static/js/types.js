@@ -11,7 +11,7 @@
  *   bars: number[]}} Table
  * @typedef {{kind: "log", lines: string[], total: number}} Log
  * @typedef {{guess: string, reply: string, pegs: number[] | null, heat: number[] | null,
- *   tone: Tone, edit: string}} Guess
+ *   tone: Tone, edit: string, lit: boolean}} Guess
  * @typedef {{kind: "guesses", title: string, rows: Guess[], replies: Choice[]}} GuessList
  * @typedef {{row: number, column: number, role: string}} Mark
  * @typedef {"primary" | "secondary" | "middle"} MouseButton
@@ -24,7 +24,9 @@
  *   active: boolean, jumped: boolean}} Token
  * @typedef {{kind: "ring", squares: RingSquare[], tokens: Token[], die: number | null,
  *   rolls: number, improvement: string}} Ring
- * @typedef {Text | Facts | Meter | Table | Log | GuessList | Grid | Ring} Block
+ * @typedef {{label: string, runs: [number, number][], note: string, tone: Tone}} Stretches
+ * @typedef {{kind: "line", low: number, high: number, rows: Stretches[]}} NumberLine
+ * @typedef {Text | Facts | Meter | Table | Log | GuessList | Grid | Ring | NumberLine} Block
  */
 
 /**
@@ -38,7 +40,7 @@
  *   blocks: Block[], prompt: Prompt | null, ending: Ending | null, notes: string[],
  *   intro: string[], moves: number, seconds: number, ticking: boolean, watched: boolean,
  *   assisted: boolean, warning: string, exports: string[], suggestion: string,
- *   glance: string | null}} State
+ *   glance: string | null, figures: Block[]}} State
  */
 
 /**

@@ -5,9 +5,8 @@ from concurrent.futures import Executor
 from typing import NamedTuple
 
 from parlour.games.numbers.solver.books import Book, BookLine, BookLines
-from parlour.games.numbers.solver.codes.advice import tries_left
 from parlour.games.numbers.solver.codes.guesses import GUESS, shortlist
-from parlour.games.numbers.solver.codes.packing import CodeSpace, shape_of, unpack
+from parlour.games.numbers.solver.codes.packing import shape_of, unpack
 from parlour.games.numbers.solver.codes.planner import (
     CodePlanner,
     gains_for,
@@ -17,8 +16,10 @@ from parlour.games.numbers.solver.codes.planner import (
 )
 from parlour.games.numbers.solver.codes.search import LATE, keyed
 from parlour.games.numbers.solver.codes.sifting import all_codes
+from parlour.games.numbers.solver.codes.strategies import tries_left
 from parlour.games.numbers.solver.codes.symmetry import rename, restore, standard_form
 from parlour.games.numbers.solver.memo import Ints
+from parlour.games.numbers.spaces import CodeSpace
 
 
 class BookEffort(NamedTuple):

@@ -12,11 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from parlour.games.numbers.solver.memo import Ints
-from parlour.games.numbers.spaces import Codes, Matches, Reply
+from parlour.games.numbers.spaces import CodeSpace, Matches, Reply
 from parlour.kernels.bits import popcount
 from parlour.kernels.compiler import helper, kernel
-
-CodeSpace = Codes | Matches
 
 FIELD = 5
 DIGIT = 0b1111

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from parlour.games.numbers.solver.codes import search as code_search
 from parlour.games.numbers.solver.codes.packing import (
-    CodeSpace,
     Packing,
     pack,
     replies_to,
@@ -29,7 +28,7 @@ from parlour.games.numbers.solver.codes.search import (
 from parlour.games.numbers.solver.codes.sifting import remaining, sample
 from parlour.games.numbers.solver.codes.symmetry import Frame, rename, restore, standard_form
 from parlour.games.numbers.solver.memo import Ints, new_memo, row_of, spent
-from parlour.games.numbers.spaces import Codes, Reply
+from parlour.games.numbers.spaces import Codes, CodeSpace, Reply
 
 GAIN_UNIT = 1 << 16
 """Estimates reach the kernels as whole numbers, with this for one guess."""

@@ -6,7 +6,8 @@ LOWER is always a true lower bound, and TOTAL is always the cost of a real strat
 with MOVE and takes DEPTH guesses at worst. So either search can stop at any time, and a move is
 proven once the two meet.
 
-A limit on tries is a price: each guess beyond it costs `LATE` more.
+A limit on tries is a price: each guess beyond it costs `LATE` more. With `DEADLINE` added to the
+tries, the game stops at the limit instead, and each secret that is not found costs `LATE`.
 """
 
 from typing import NamedTuple
@@ -31,7 +32,9 @@ LOWER, TOTAL, MOVE, DEPTH, LEVELS = range(1, 6)
 COLUMNS = 6
 
 UNLIMITED = 99
-LATE = 1 << 22
+DEADLINE = 101
+_STOPPED = DEADLINE - 1
+LATE = 1 << 25
 UNKNOWN = 1 << 50
 _PART = 1 << 56
 """Added to the gain of a part's first secret, so that one sum also counts the parts."""
@@ -70,7 +73,9 @@ def settle(shape: Packing, secrets: Ints, tries: int) -> tuple[int, int, int]:
     that leaves no more than one pair together cannot be beaten.
     """
     size = len(secrets)
-    if size > _SMALL or tries < min(size, 3):
+    if tries == DEADLINE + 1:
+        return size + (size - 1) * LATE, 1, secrets[0, 0]
+    if size > _SMALL or tries % DEADLINE < min(size, 3):
         return 0, 0, 0
     if size <= 2:
         return 2 * size - 1, size, secrets[0, 0]
@@ -227,7 +232,7 @@ def _visit(search: CodeSearch, secrets: Ints, tries: int, branching: int) -> tup
     entry = row_of(search.memo, keyed(key, tries))
     if not entry[TOTAL]:
         entry[TOTAL] = UNKNOWN
-        entry[LOWER] = 2 * size if size <= _SMALL and tries >= 3 else 0
+        entry[LOWER] = 2 * size if size <= _SMALL and tries % DEADLINE >= 3 else 0
     entry[LOWER] = max(entry[LOWER], _floors(size, tries, branching)[size])
     return secrets, entry
 
@@ -256,9 +261,11 @@ def _sum_at(floors: Ints, sizes: Ints) -> int:
 
 @helper
 def _price(tries: int) -> int:
+    if _STOPPED <= tries <= DEADLINE:
+        return LATE * (tries == DEADLINE)
     return 1 if tries else 1 + LATE
 
 
 @helper
 def _after(tries: int) -> int:
-    return tries if tries == UNLIMITED else max(tries - 1, 0)
+    return tries if UNLIMITED <= tries <= _STOPPED else max(tries - 1, 0)

@@ -4,7 +4,6 @@ A position is an array of row numbers into the list of all codes. Recent positio
 that one more reply costs one pass over the codes that were left.
 """
 
-import functools
 import threading
 from collections import OrderedDict
 from collections.abc import Hashable
@@ -13,12 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games.numbers.solver.answers import EXAMPLES, Survey
+from parlour.games.numbers.solver.answers import EXAMPLES
 from parlour.games.numbers.solver.codes.packing import (
-    FIELD,
-    CodeSpace,
     Packing,
-    digit_at,
     index_of,
     list_codes,
     pack,
@@ -26,12 +22,12 @@ from parlour.games.numbers.solver.codes.packing import (
     reply_index,
     shape_of,
     tally_of,
-    unpack,
 )
+from parlour.games.numbers.solver.codes.sets import SMALL_SPACE
 from parlour.games.numbers.solver.conflict import contradiction
 from parlour.games.numbers.solver.memo import Ints
-from parlour.games.numbers.spaces import History
-from parlour.kernels.compiler import kernel
+from parlour.games.numbers.spaces import CodeSpace, History
+from parlour.kernels.compiler import interpreting, kernel
 
 Rows = NDArray[np.int32]
 
@@ -86,27 +82,10 @@ def all_codes(space: CodeSpace) -> Ints:
 
 def remaining(space: CodeSpace, history: History) -> Rows:
     """The rows of `all_codes` that fit, ascending. There is at least one."""
-    rows = _fitting(space, history)
-    if not len(rows):
-        raise contradiction(history, lambda chosen, clues: _witnesses(space, chosen, clues))
+    with interpreting(space.size <= SMALL_SPACE):
+        if not len(rows := _fitting(space, history)):
+            raise contradiction(history, lambda chosen, clues: _witnesses(space, chosen, clues))
     return rows
-
-
-@functools.lru_cache(maxsize=256)
-def survey(space: CodeSpace, history: History) -> Survey:
-    """What the codes that fit have in common."""
-    shape, codes, rows = shape_of(space), all_codes(space), remaining(space, history)
-    *places, present = (
-        "".join([str(digit) for digit in range(shape.symbols) if mask >> digit & 1])
-        for mask in _digits_seen(shape, codes, rows).tolist()
-    )
-    examples = [unpack(shape, digits) for digits in codes[rows[:EXAMPLES], 0].tolist()]
-    return Survey(len(rows), tuple(examples), tuple(places), present)
-
-
-def candidate(space: CodeSpace, history: History, index: int) -> str:
-    """The index-th smallest code that fits."""
-    return unpack(shape_of(space), int(all_codes(space)[remaining(space, history)[index], 0]))
 
 
 def sample(space: CodeSpace, rows: Rows, size: int) -> Ints:
@@ -127,7 +106,7 @@ def _fitting(space: CodeSpace, history: History) -> Rows:
         rows = np.arange(space.size, dtype=np.int32)
     shape, codes = shape_of(space), all_codes(space)
     for count, (guess, reply) in enumerate(clues[known:], known + 1):
-        rows = _sift(shape, codes, rows, pack(guess), index_of(shape, reply)).copy()
+        rows = sift(shape, codes, rows, pack(guess), index_of(shape, reply)).copy()
         if len(rows) > EXAMPLES or count == len(clues):
             _positions.put((space, clues[:count]), rows)
     return rows
@@ -144,7 +123,7 @@ def _witnesses(space: CodeSpace, chosen: History, clues: History) -> list[int]:
 
 
 @kernel
-def _sift(shape: Packing, codes: Ints, rows: Rows, guess: int, wanted: int) -> Rows:
+def sift(shape: Packing, codes: Ints, rows: Rows, guess: int, wanted: int) -> Rows:
     """The rows whose codes give the wanted reply, in the same order."""
     kept, count = np.empty(len(rows), np.int32), 0
     tally = tally_of(shape, guess)
@@ -153,27 +132,3 @@ def _sift(shape: Packing, codes: Ints, rows: Rows, guess: int, wanted: int) -> R
         kept[count] = row
         count += reply_index(shape.stride, guess, tally, codes[row, 0], codes[row, 1]) == wanted
     return kept[:count]
-
-
-@kernel
-def _digits_seen(shape: Packing, codes: Ints, rows: Rows) -> Ints:
-    """For each place a mask of the digits that some code has there, then one of those all have.
-
-    Neighbouring codes start alike, so only the places after the shared start are looked at.
-    """
-    masks = np.zeros(shape.length + 1, np.int64)
-    everywhere, previous = -1, (1 << FIELD * shape.length) - 1
-    for row in rows:
-        digits = codes[row, 0]
-        changed, place = digits ^ previous, shape.length - 1
-        while changed:
-            masks[place] |= 1 << digit_at(shape, digits, place)
-            changed, place = changed >> FIELD, place - 1
-        if everywhere:
-            held = 0
-            for place in range(shape.length):
-                held |= 1 << digit_at(shape, digits, place)
-            everywhere &= held
-        previous = digits
-    masks[shape.length] = everywhere
-    return masks

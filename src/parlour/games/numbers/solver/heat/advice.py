@@ -19,7 +19,8 @@ def advise(space: Numbers, history: History, tries: int) -> Advice:
     runs = remaining(space, history)
     plan = _plan(space, runs, tries, WORK)
     probe = not any(first <= int(plan.move) <= last for first, last in runs)
-    return Advice(plan.move, count(runs), plan.proven, probe, plan.found / count(runs))
+    chance = plan.found / count(runs)
+    return Advice(plan.move, count(runs), plan.proven, probe, chance, chance)
 
 
 def appraise(space: Numbers, history: History, guess: str, tries: int) -> GuessWorth:
@@ -28,9 +29,12 @@ def appraise(space: Numbers, history: History, guess: str, tries: int) -> GuessW
     found, exact = _judge(space, runs, guess, tries)
     best, best_exact = _judge(space, runs, advice.move, tries)
     parts = {reply: count(part) for reply, part in parts_of(space, guess, runs).items()}
+    chance, best_chance = (sum(each.values()) / advice.remaining for each in (found, best))
     return GuessWorth(
-        value=sum(found.values()) / advice.remaining,
-        best=sum(best.values()) / advice.remaining,
+        value=chance,
+        best=best_chance,
+        chance=chance,
+        best_chance=best_chance,
         exact=exact and best_exact and advice.proven,
         parts=parts,
         after_reply={reply: found[reply] / size for reply, size in parts.items()},

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+from collections.abc import Iterable
 
 from parlour.games.numbers.solver.answers import EXAMPLES, Survey
 from parlour.games.numbers.solver.conflict import contradiction
@@ -48,6 +49,14 @@ def parts_of(space: Numbers, guess: str, runs: Runs) -> dict[Reply, Runs]:
     """The secrets that give each reply to a guess."""
     parts = {reply: _both(runs, band) for reply, band in _bands(space, int(guess)).items()}
     return {reply: part for reply, part in sorted(parts.items()) if part}
+
+
+def joined(parts: Iterable[Runs]) -> Runs:
+    """The numbers of several sets that share none."""
+    whole: list[tuple[int, int]] = []
+    for first, last in sorted(itertools.chain(*parts)):
+        whole.append((whole.pop()[0] if whole and whole[-1][1] + 1 == first else first, last))
+    return tuple(whole)
 
 
 def _fitting(space: Numbers, history: History) -> Runs:

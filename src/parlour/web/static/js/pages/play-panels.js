@@ -8,6 +8,9 @@ import { post, request } from "../api.js";
 import { button, capitalised, fill, h, icon, linkButton } from "../dom.js";
 import { manual, picture, startGame } from "../games.js";
 import { announce, confirmFirst, openDialog } from "../notices.js";
+import { drawn } from "../widgets/blocks.js";
+
+const NOTES_IN_VIEW = 2;
 
 /** @type {Record<Result, string>} */
 const HEADLINES = { win: "You won!", loss: "Not this time", draw: "A draw" };
@@ -97,10 +100,14 @@ export function coachPanel(driver, status) {
       const isNew = state.moves === 0 && state.notes.length === 0;
       const intro = isNew && hasBoard(state) ? state.intro : [];
       const { suggestion } = state;
+      const said = state.notes.map((note) => h("p", { class: "note" }, note));
+      const earlier = said.slice(0, -NOTES_IN_VIEW);
       fill(
         notes,
         ...intro.map((line) => h("p", {}, line)),
-        ...state.notes.map((note) => h("p", { class: "note" }, note)),
+        earlier.length > 0 && h("details", {}, h("summary", {}, "Earlier hints"), ...earlier),
+        ...said.slice(-NOTES_IN_VIEW),
+        state.figures.length > 0 && drawn(state.figures),
         suggestion && !state.watched && button("Play that move", () => driver.move(suggestion)),
       );
     },

@@ -5,6 +5,7 @@
 import { h } from "../dom.js";
 import { gridWidget } from "./grid.js";
 import { guessesWidget } from "./guesses.js";
+import { numberLineWidget } from "./number-line.js";
 import { factsWidget, logWidget, meterWidget, tableWidget, textWidget } from "./plain.js";
 import { ringWidget } from "./ring.js";
 
@@ -18,6 +19,7 @@ const WIDGETS = {
   guesses: guessesWidget,
   grid: gridWidget,
   ring: ringWidget,
+  line: numberLineWidget,
 };
 
 /** @type {Player} */

@@ -26,7 +26,11 @@ export function guessesWidget(player) {
       const items = rows.map((row, index) =>
         h(
           "li",
-          { "data-tone": row.tone, class: index >= earlier.length && "new" },
+          {
+            "data-tone": row.tone,
+            "aria-current": row.lit && "true",
+            class: index >= earlier.length && "new",
+          },
           h("span", { class: "turn" }, String(index + 1)),
           tiles(row),
           reply(row),
@@ -35,7 +39,10 @@ export function guessesWidget(player) {
       );
       fill(heading, title);
       fill(list, ...items).ariaLabel = title;
-      requestAnimationFrame(() => list.scrollTo(0, list.scrollHeight));
+      const lit = items[rows.findIndex((row) => row.lit)];
+      requestAnimationFrame(() =>
+        list.scrollTo(0, lit ? lit.offsetTop - items[0].offsetTop : list.scrollHeight),
+      );
       shown = rows;
       return changed.map(wording).join(" ");
     },

@@ -1,0 +1,140 @@
+"""Claims about what the replies so far have shown."""
+
+from dataclasses import dataclass
+
+from parlour.core.blocks import Block, Mark, NumberLine, Stretches
+from parlour.core.claims import Claim
+from parlour.core.text import listed, plural
+from parlour.games.numbers.coach.proofs.facts import Clue
+from parlour.games.numbers.coach.proofs.phrases import guesses
+from parlour.games.numbers.puzzle import Puzzle
+from parlour.games.numbers.solver.heat.runs import Runs, count
+
+_MOST_RUNS_NAMED = 4
+_MOST_ROWS = 6
+
+
+@dataclass(frozen=True)
+class Remaining(Claim):
+    puzzle: Puzzle
+    count: int
+
+    def words(self) -> str:
+        secrets = plural(self.count, self.puzzle.noun)
+        if self.count == 1:
+            return f"Only one {self.puzzle.noun} fits all the replies."
+        if self.count == self.puzzle.space.size:
+            return f"All {secrets} are possible."
+        return f"{secrets} fit all the replies."
+
+
+@dataclass(frozen=True)
+class Candidates(Claim):
+    """Every secret that fits."""
+
+    puzzle: Puzzle
+    secrets: tuple[str, ...]
+
+    def words(self) -> str:
+        return f"The secret must be {listed(map(self.puzzle.show, self.secrets), 'or')}."
+
+
+@dataclass(frozen=True)
+class Nudge(Claim):
+    """Where to look, in place of a step that would give too much away."""
+
+    uses: tuple[int, ...]
+
+    def words(self) -> str:
+        return f"There is something to work out from {guesses(self.uses)}."
+
+    def marks(self) -> tuple[Mark, ...]:
+        return tuple(Mark(number - 1, 0, "clue") for number in self.uses)
+
+
+@dataclass(frozen=True)
+class Challenge(Claim):
+    """The secret can be worked out."""
+
+    def words(self) -> str:
+        return "Can you work out the secret?"
+
+
+@dataclass(frozen=True)
+class RuledOut(Claim):
+    """The numbers which fitted the earlier replies, and do not fit this one."""
+
+    puzzle: Puzzle
+    clue: Clue
+    runs: Runs
+
+    def words(self) -> str:
+        number, guess, reply = self.clue
+        shown, said = self.puzzle.show(guess), self.puzzle.say(reply)
+        lead = f"Guess {number} ({shown}) got '{said}', which rules out {stretches(self.runs)}"
+        if self.runs == ((int(guess),) * 2,):
+            return f"{lead} and nothing more."
+        that = "that number" if count(self.runs) == 1 else "one of those"
+        return f"{lead}. If the secret were {that}, {shown} would have got another reply."
+
+    def marks(self) -> tuple[Mark, ...]:
+        return (Mark(self.clue.number - 1, 0, "clue"),)
+
+
+@dataclass(frozen=True)
+class NumbersLeft(Claim):
+    """The numbers that fit the first so many `replies`."""
+
+    replies: int
+    runs: Runs
+
+    def words(self) -> str:
+        return f"After guess {self.replies} we are left with {stretches(self.runs)}."
+
+
+@dataclass(frozen=True)
+class OnTheLine(Claim):
+    """A picture of what each reply ruled out, and of what is left."""
+
+    span: tuple[int, int]
+    steps: tuple[RuledOut, ...]
+    left: Runs
+
+    def words(self) -> str:
+        return ""
+
+    def figures(self) -> tuple[Block, ...]:
+        rows = [
+            Stretches(f"Guess {step.clue.number}", step.runs, f"{count(step.runs):,} out")
+            for step in self.steps[-_MOST_ROWS:]
+        ]
+        left = Stretches("Left", self.left, f"{count(self.left):,}", "good")
+        return (NumberLine(*self.span, (*rows, left)),)
+
+
+@dataclass(frozen=True)
+class HowToReply(Claim):
+    puzzle: Puzzle
+    guess: str
+
+    def words(self) -> str:
+        shown = self.puzzle.show(self.guess)
+        return f"Compare {shown} with your secret, then type {self.puzzle.reply_help}."
+
+
+@dataclass(frozen=True)
+class HowToMend(Claim):
+    def words(self) -> str:
+        return "Type your secret to see which reply was wrong. The computer will not peek."
+
+
+def stretches(runs: Runs) -> str:
+    """`50 to 135, 398 and 401 to 500`, or how many numbers there are where that would be long."""
+    if len(runs) > _MOST_RUNS_NAMED:
+        return f"{count(runs):,} of the numbers from {runs[0][0]:,} to {runs[-1][1]:,}"
+    names: list[str] = []
+    for low, high in runs:
+        names += (
+            [f"{low:,} to {high:,}"] if high - low > 1 else map("{:,}".format, range(low, high + 1))
+        )
+    return listed(names)

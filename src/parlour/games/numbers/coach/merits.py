@@ -1,0 +1,133 @@
+"""Claims about a guess that is still to be made."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from parlour.core.claims import Claim
+from parlour.core.text import percent, plural
+from parlour.games.numbers.coach.findings import stretches
+from parlour.games.numbers.coach.proofs.facts import Fact
+from parlour.games.numbers.coach.proofs.phrases import stated
+from parlour.games.numbers.puzzle import Puzzle
+from parlour.games.numbers.solver import Advice, Goal
+from parlour.games.numbers.solver.heat.runs import Runs
+from parlour.games.numbers.spaces import Numbers, Reply
+
+
+@dataclass(frozen=True)
+class AboutGuess(Claim):
+    puzzle: Puzzle
+    guess: str
+
+    @property
+    def shown(self) -> str:
+        return self.puzzle.show(self.guess)
+
+
+@dataclass(frozen=True)
+class Suggestion(AboutGuess):
+    sure: bool
+    """It is the only secret left."""
+
+    def words(self) -> str:
+        return (
+            f"The secret must be {self.shown}." if self.sure else f"A good guess is {self.shown}."
+        )
+
+
+@dataclass(frozen=True)
+class Split(AboutGuess):
+    """How a guess sorts the secrets that are left: the size of each reply's group."""
+
+    fits: bool
+    sizes: tuple[int, ...]
+    last_try: bool
+
+    def words(self) -> str:
+        shown, noun, total = self.shown, self.puzzle.noun, sum(self.sizes)
+        if self.fits and total == 1:
+            return f"{shown} must be the secret."
+        if self.last_try and self.fits:
+            return (
+                f"On the last try only a {noun} that fits can win, and {shown} is as likely as "
+                "any other that does."
+            )
+        if self.last_try:
+            return f"{shown} cannot be the secret, so as the last try it cannot win."
+        if len(self.sizes) == 1:
+            return f"{shown} cannot be the secret, and its reply will tell nothing new."
+        lead = (
+            f"{shown} could be the secret, and"
+            if self.fits
+            else f"{shown} cannot be the secret, but"
+        )
+        if max(self.sizes) == 1:
+            return f"{lead} each of the {total} {noun}s left would give it a different reply."
+        return (
+            f"{lead} its reply will sort the {total:,} {noun}s into {len(self.sizes)} groups, "
+            f"the largest of {max(self.sizes):,}."
+        )
+
+
+class Upshot(NamedTuple):
+    """What one reply would leave, and what it would settle that is not settled now."""
+
+    reply: Reply
+    left: int
+    facts: tuple[Fact, ...] = ()
+    runs: Runs = ()
+
+
+@dataclass(frozen=True)
+class Upshots(AboutGuess):
+    """The likeliest replies to a guess, when `total` secrets fit."""
+
+    total: int
+    upshots: tuple[Upshot, ...]
+
+    def words(self) -> str:
+        sentences: list[str] = []
+        for reply, left, facts, runs in self.upshots:
+            gets = "it gets" if sentences else f"{self.shown} gets"
+            likely = percent(left / self.total)
+            rest = f"{plural(left, self.puzzle.noun)} will be left"
+            if facts and left > 1:
+                rest += f", and we will know that {stated(facts)}"
+            elif 0 < len(runs) <= 2:
+                rest += f": {stretches(runs)}"
+            sentences.append(f"If {gets} '{self.puzzle.say(reply)}' ({likely} likely), {rest}.")
+        return " ".join(sentences)
+
+
+@dataclass(frozen=True)
+class Promise(Claim):
+    """What the solver's guess achieves with best play after it, and how sure that is."""
+
+    puzzle: Puzzle
+    advice: Advice
+    goal: Goal = "average"
+
+    def words(self) -> str:
+        advice, shown = self.advice, self.puzzle.show(self.advice.move)
+        about = "" if advice.proven else "about "
+        by_chance = isinstance(self.puzzle.space, Numbers) or (advice.chance or 1) < 1
+        if by_chance and advice.chance == 1:
+            return f"Starting with {shown}, best play is sure to find the secret in time."
+        if by_chance:
+            promise = f"finds the secret in time in {about}{percent(advice.chance or 0)} of games"
+        else:
+            sure = "is sure to win in time, and " * advice.hurried
+            guesses = f"{about}{average(advice.value, 2)} guesses"
+            promise = f"{sure}needs {guesses} on average, counting that one"
+        if self.goal == "worst":
+            merit = "It is chosen to keep the longest game short."
+        elif advice.proven:
+            merit = "No guess does better."
+        else:
+            merit = "The coach found no better guess, but cannot prove that there is none."
+        return f"Starting with {shown}, best play {promise}. {merit}"
+
+
+def average(value: float, places: int = 1) -> str:
+    """`1.5`, `2` or `1,204`."""
+    return f"{value:,.0f}" if value >= 100 else f"{value:.{places}f}".rstrip("0").rstrip(".")

@@ -1,0 +1,145 @@
+"""The steps of a proof, as claims. Each follows from the replies it `uses`, and earlier steps."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from parlour.core.blocks import Block, Mark, Table
+from parlour.core.claims import Claim
+from parlour.core.text import capital, listed
+from parlour.games.numbers.coach.proofs.facts import Fact
+from parlour.games.numbers.coach.proofs.phrases import (
+    fault,
+    found_together,
+    ground,
+    guesses,
+    left_over,
+    premise,
+    stated,
+)
+from parlour.games.numbers.coach.proofs.rules import Reason
+
+
+@dataclass(frozen=True)
+class Deduction(Claim):
+    method: ClassVar[str]
+
+    facts: tuple[Fact, ...]
+    uses: tuple[int, ...]
+    """The replies, numbered from 1."""
+
+    def marks(self) -> tuple[Mark, ...]:
+        return tuple(Mark(number - 1, 0, "clue") for number in self.uses)
+
+
+@dataclass(frozen=True)
+class ByRule(Deduction):
+    """One rule, and what was `given` that brings its count to the limit."""
+
+    method = "rule"
+
+    reason: Reason
+    given: tuple[Fact, ...]
+
+    def words(self) -> str:
+        given = f" We know that {stated(self.given)}." if self.given else ""
+        return f"{capital(premise(self.reason))}.{given} So {stated(self.facts)}."
+
+
+class Link(NamedTuple):
+    reason: Reason
+    facts: tuple[Fact, ...]
+
+
+@dataclass(frozen=True)
+class BySupposing(Deduction):
+    """The opposite of the first fact leads, link by link, to a count that is `short` or over."""
+
+    method = "supposing"
+
+    given: tuple[Fact, ...]
+    links: tuple[Link, ...]
+    broken: Reason
+    short: bool
+
+    def words(self) -> str:
+        chain = "; ".join(f"{ground(link.reason)}, {stated(link.facts)}" for link in self.links)
+        then = f"Then {chain}. But then" if chain else "Then"
+        wrong = fault(self.broken, self.short)
+        lead = f"We know that {stated(self.given)}; now suppose" if self.given else "Suppose"
+        supposed = stated([self.facts[0].opposite])
+        return f"{lead} that {supposed}. {then} {wrong}, so in fact {stated(self.facts[:1])}."
+
+
+@dataclass(frozen=True)
+class BySearch(Deduction):
+    """A fact that only trying every secret shows."""
+
+    method = "search"
+
+    builds_on_earlier: bool
+
+    def words(self) -> str:
+        replies = [guesses(self.uses)] if self.uses else []
+        grounds = listed(replies + ["what we know so far"] * self.builds_on_earlier)
+        return (
+            "The coach has no short argument for this step, so it tried every possibility. "
+            f"In each one that fits {grounds}, {stated(self.facts)}."
+        )
+
+
+@dataclass(frozen=True)
+class Share(Claim):
+    """How many digits some guesses have left for the `untried` ones. It settles no one digit."""
+
+    reason: Reason
+    untried: tuple[int, ...]
+
+    def words(self) -> str:
+        left = left_over(self.reason)
+        verb = "is" if left == 1 else "are"
+        return (
+            f"{capital(found_together(self.reason.clues))}. "
+            f"So exactly {left} of the digits {listed(self.untried)} {verb} in the secret."
+        )
+
+    def marks(self) -> tuple[Mark, ...]:
+        return tuple(Mark(clue.number - 1, 0, "clue") for clue in self.reason.clues)
+
+
+@dataclass(frozen=True)
+class KnownSoFar(Claim):
+    """A grid of digits and places, with these facts filled in."""
+
+    facts: tuple[Fact, ...]
+    length: int
+    symbols: int
+
+    def words(self) -> str:
+        return ""
+
+    def figures(self) -> tuple[Block, ...]:
+        signs = {
+            (fact.place, fact.digit): "●" if fact.kind in ("present", "at") else "×"
+            for fact in self.facts
+        }
+        digits = range(self.symbols)
+        rows = tuple(
+            (
+                f"Place {place}" if place else "Anywhere",
+                *(signs.get((place, d), "·") for d in digits),
+            )
+            for place in range(self.length + 1)
+        )
+        return (Table("Known so far: ● yes, × no", ("Digit", *map(str, digits)), rows),)
+
+
+def as_json(steps: Iterable[Deduction]) -> Iterator[dict[str, object]]:
+    """The steps as the engine gives them. Counts of copies are only in their text."""
+    for step in steps:
+        facts = [
+            {"symbol": str(digit), "is": kind, **({"place": place} if place else {})}
+            for kind, digit, place, copies in step.facts
+            if copies == 1
+        ]
+        yield {"text": step.words(), "uses": list(step.uses), "facts": facts, "method": step.method}

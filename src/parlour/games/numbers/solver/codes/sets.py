@@ -1,0 +1,124 @@
+"""Sets of codes as the bits of one integer, with the standard library alone.
+
+Bit n stands for the nth smallest code. Every set is built from those of the codes with a given
+digit in a given place, so a reply sorts all codes at once in a few dozen operations.
+"""
+
+import functools
+from collections.abc import Iterable, Iterator
+
+from parlour.games.numbers.solver.answers import EXAMPLES, Survey
+from parlour.games.numbers.spaces import Codes, CodeSpace, Reply
+
+SMALL_SPACE = 10_000
+"""Every standard level has at most this many codes."""
+
+_REMEMBERED_BYTES = 16_000_000
+
+
+class CodeSets:
+    """The sets of one space."""
+
+    def __init__(self, space: CodeSpace) -> None:
+        self.space = space
+        self.everything = (1 << space.size) - 1
+        every = Codes(space.length, space.symbols, space.repeats)
+        skipped = every.size - space.size  # Guess Me has no numbers that start with 0.
+        self.at = [[codes >> skipped for codes in place] for place in _by_place(every)]
+        """For each place and digit, the codes that have the digit there."""
+        remembered = functools.lru_cache(min(4096, _REMEMBERED_BYTES * 8 // space.size))
+        self.holding = remembered(self._holding)
+        self.giving = remembered(self._giving)
+
+    def fitting(self, history: Iterable[tuple[str, Reply]]) -> int:
+        """The codes that give all these replies."""
+        codes = self.everything
+        for guess, reply in history:
+            if codes.bit_count() == 1:  # However long the history, the rest is then quick.
+                codes *= self.space.reply(guess, self._only(codes)) == reply
+            elif codes:
+                codes &= self.giving(guess, reply)
+        return codes
+
+    def parts(self, guess: str, codes: int) -> dict[Reply, int]:
+        """These codes, by their reply to a guess."""
+        bulls = self._split(self._in_place(guess), codes)
+        if not isinstance(self.space, Codes):
+            return {(count,): part for count, part in bulls.items()}
+        found = self._split(self._anywhere(guess), codes)
+        parts = {(b, total - b): bulls[b] & found[total] for b in bulls for total in found}
+        return {reply: part for reply, part in parts.items() if part}
+
+    def members(self, codes: int, most: int) -> Iterator[str]:
+        """The smallest of these codes, ascending."""
+        for _ in range(min(most, codes.bit_count())):
+            yield self._only(lowest := codes & -codes)
+            codes ^= lowest
+
+    def survey(self, codes: int) -> Survey:
+        digits = range(self.space.symbols)
+        places = tuple("".join(str(d) for d in digits if codes & at[d]) for at in self.at)
+        present = "".join(str(d) for d in digits if codes & self.holding(d, 1) == codes)
+        return Survey(codes.bit_count(), tuple(self.members(codes, EXAMPLES)), places, present)
+
+    def _only(self, codes: int) -> str:
+        return self.space.secret(codes.bit_length() - 1)
+
+    def _holding(self, digit: int, copies: int) -> int:
+        """The codes that have a digit at least so many times."""
+        at_least = [self.everything] + [0] * copies
+        for place in self.at:
+            for count in range(copies, 0, -1):
+                at_least[count] |= at_least[count - 1] & place[digit]
+        return at_least[copies]
+
+    def _giving(self, guess: str, reply: Reply) -> int:
+        codes = self._split(self._in_place(guess), self.everything).get(reply[0], 0)
+        if isinstance(self.space, Codes):
+            return self._split(self._anywhere(guess), codes).get(sum(reply), 0)
+        return codes
+
+    def _in_place(self, guess: str) -> list[int]:
+        return [place[int(digit)] for place, digit in zip(self.at, guess, strict=True)]
+
+    def _anywhere(self, guess: str) -> list[int]:
+        return [self.holding(int(d), guess[: at + 1].count(d)) for at, d in enumerate(guess)]
+
+    @staticmethod
+    def _split(sets: list[int], codes: int) -> dict[int, int]:
+        """The codes by how many of the sets they are in, counted in binary for all at once."""
+        planes = [0] * len(sets).bit_length()
+        for carry in sets:
+            for bit, plane in enumerate(planes):
+                planes[bit], carry = plane ^ carry, plane & carry
+        parts = {0: codes}
+        for bit, plane in enumerate(planes):
+            ones = {count | 1 << bit: part & plane for count, part in parts.items()}
+            zeros = {count: part ^ ones[count | 1 << bit] for count, part in parts.items()}
+            parts = {count: part for count, part in (zeros | ones).items() if part}
+        return dict(sorted(parts.items()))
+
+
+def sets_of(space: CodeSpace) -> CodeSets:
+    """A space's sets. Those of a large one take up to 100 MB, so only one such is kept."""
+    return (_small_sets if space.size <= SMALL_SPACE else _large_sets)(space)
+
+
+_small_sets = functools.lru_cache(maxsize=16)(CodeSets)
+_large_sets = functools.lru_cache(maxsize=1)(CodeSets)
+
+
+def _by_place(space: Codes) -> list[list[int]]:
+    """Codes in order are each first digit in turn, followed by every shorter code of the rest."""
+    length, symbols, repeats = space.length, space.symbols, space.repeats
+    run = space.size // symbols
+    places = [[((1 << run) - 1) << digit * run for digit in range(symbols)]]
+    for later in (
+        _by_place(Codes(length - 1, symbols - (not repeats), repeats)) if length > 1 else ()
+    ):
+        places.append([0] * symbols)
+        for first in range(symbols):
+            rest = [digit for digit in range(symbols) if repeats or digit != first]
+            for digit, codes in zip(rest, later, strict=True):
+                places[-1][digit] |= codes << first * run
+    return places

@@ -1,0 +1,324 @@
+"""Every kind of claim that the number games' coach makes, checked by going through all secrets."""
+
+import functools
+import re
+from collections import Counter
+
+import pytest
+from numbers_solver.plain import fitting, least_total, misses, most_found, secrets_of
+
+from parlour.core.claims import Speech
+from parlour.games.numbers.coach import criticisms, findings, merits
+from parlour.games.numbers.coach.proofs import steps
+from parlour.games.numbers.coach.proofs.facts import Fact
+from parlour.games.numbers.spaces import Numbers
+
+CHECKS = {}
+SLIPS = re.compile(
+    r"(?<![\d.,])1 (guesses|codes|numbers|digits|bulls|cows|matches)\b|\ba 8|\.\.|  |, \.|None"
+)
+SEARCHABLE = 130
+"""In a space this small, and among a dozen secrets, best play is found by trying every strategy."""
+
+fits = functools.lru_cache(maxsize=4096)(fitting)
+
+
+def checks(kind):
+    return lambda check: CHECKS.setdefault(kind, check)
+
+
+def check(text, view, seen=None):
+    """Check all that is said of this view. A text that is not made of known claims fails."""
+    assert isinstance(text, Speech)
+    assert not SLIPS.search(text), text
+    assert not text or (text[0] == text[0].upper() and text[-1] in ".?"), text
+    for claim in text.claims:
+        CHECKS[type(claim)](claim, view)
+        assert all(0 <= mark.row < len(view.history) for mark in claim.marks())
+        if seen is not None:
+            seen[type(claim)] += 1
+
+
+def left(view):
+    return fits(view.space, view.history)
+
+
+@functools.cache
+def where(space, fact):
+    """The secrets of which a fact is true."""
+    kind, digit, place, copies = fact
+    if place:
+        return frozenset(
+            s for s in secrets_of(space) if (s[place - 1] == str(digit)) == (kind == "at")
+        )
+    return frozenset(
+        s for s in secrets_of(space) if (s.count(str(digit)) >= copies) == (kind == "present")
+    )
+
+
+@functools.lru_cache(maxsize=4096)
+def giving(space, guess, reply):
+    return frozenset(fitting(space, [(guess, reply)]))
+
+
+def allowed(space, entries=(), facts=()):
+    sets = [
+        *(giving(space, *entry[-2:]) for entry in entries),
+        *(where(space, fact) for fact in facts),
+    ]
+    return frozenset.intersection(*sorted(sets, key=len)) if sets else frozenset(secrets_of(space))
+
+
+def follows(space, entries, given, facts):
+    secrets = allowed(space, entries, given)
+    return all(secrets <= where(space, fact) for fact in facts)
+
+
+def certain(space, history):
+    """Every digit that is in, out or in a place, whichever secret fits."""
+    digits, places = range(space.symbols), range(1, space.length + 1)
+    facts = [Fact(kind, digit) for kind in ("present", "absent") for digit in digits]
+    facts += [Fact("at", digit, place) for digit in digits for place in places]
+    return {fact for fact in facts if follows(space, history, (), [fact])}
+
+
+def is_real(clues, view):
+    return all(view.history[number - 1] == (guess, reply) for number, guess, reply in clues)
+
+
+def spread(runs):
+    return [str(number) for first, last in runs for number in range(first, last + 1)]
+
+
+def sizes(view, guess):
+    return Counter(view.reply(guess, secret) for secret in left(view))
+
+
+def searchable(view):
+    return view.space.size <= SEARCHABLE and len(left(view)) <= 12
+
+
+def chance(view, guess):
+    tries, parts = view.tries_left - 1, misses(view.space, guess, left(view)).values()
+    later = sum(
+        min(len(part), tries) if tries < 2 else most_found(view.space, part, min(tries, len(part)))
+        for part in parts
+    )
+    return ((guess in left(view)) + later) / len(left(view))
+
+
+def best_chance(view):
+    return most_found(view.space, left(view), min(view.tries_left, len(left(view)))) / len(
+        left(view)
+    )
+
+
+def mean_guesses(view, guess):
+    parts = misses(view.space, guess, left(view)).values()
+    return 1 + sum(least_total(view.space, part) for part in parts) / len(left(view))
+
+
+def unhurried(view):
+    return view.tries_left is None or view.tries_left > len(left(view))
+
+
+# What the replies show
+
+
+@checks(findings.Remaining)
+def _(claim, view):
+    assert claim.count == len(left(view))
+
+
+@checks(findings.Candidates)
+def _(claim, view):
+    assert claim.secrets == left(view)
+
+
+@checks(findings.Challenge)
+def _(claim, view):
+    assert len(left(view)) == 1
+
+
+@checks(findings.Nudge)
+def _(claim, view):
+    assert len(allowed(view.space, [view.history[n - 1] for n in claim.uses])) < view.space.size
+
+
+@checks(findings.RuledOut)
+def _(claim, view):
+    number = claim.clue.number
+    before, after = (fits(view.space, view.history[:end]) for end in (number - 1, number))
+    assert is_real([claim.clue], view)
+    assert spread(claim.runs) == [secret for secret in before if secret not in set(after)] != []
+
+
+@checks(findings.NumbersLeft)
+def _(claim, view):
+    assert tuple(spread(claim.runs)) == fits(view.space, view.history[: claim.replies])
+
+
+@checks(findings.OnTheLine)
+def _(claim, view):
+    out = [number for step in claim.steps for number in spread(step.runs)]
+    assert (
+        sorted(out + spread(claim.left), key=int)
+        == spread([claim.span])
+        == list(secrets_of(view.space))
+    )
+    for step in claim.steps:
+        CHECKS[findings.RuledOut](step, view)
+
+
+@checks(findings.HowToReply)
+def _(claim, view):
+    assert (view.task, view.pending) == ("reply", claim.guess)
+
+
+@checks(findings.HowToMend)
+def _(claim, view):
+    assert not fitting(view.space, view.rival)
+
+
+def check_deduction(claim, view, given, clues):
+    assert claim.facts
+    assert follows(view.space, view.history, (), [*claim.facts, *given])
+    assert is_real(clues, view)
+    assert {clue.number for clue in clues} <= set(claim.uses)
+    assert claim.words().count(". ") <= 2
+
+
+@checks(steps.ByRule)
+def _(claim, view):
+    check_deduction(claim, view, claim.given, claim.reason.clues)
+    assert follows(view.space, claim.reason.clues, claim.given, claim.facts)
+
+
+@checks(steps.BySupposing)
+def _(claim, view):
+    clues = [clue for link in claim.links for clue in link.reason.clues]
+    check_deduction(claim, view, claim.given, [*clues, *claim.broken.clues])
+    facts = [*claim.given, claim.facts[0].opposite]
+    for reason, found in claim.links:
+        assert follows(view.space, reason.clues, facts, found)
+        facts += found
+    assert not allowed(view.space, claim.broken.clues, facts)
+
+
+@checks(steps.BySearch)
+def _(claim, view):
+    check_deduction(claim, view, (), ())
+    cited = [view.history[number - 1] for number in claim.uses]
+    assert follows(view.space, cited, (), claim.facts) != claim.builds_on_earlier
+
+
+@checks(steps.Share)
+def _(claim, view):
+    said = int(re.search(r"exactly (\d)", claim.words())[1])
+    assert is_real(claim.reason.clues, view)
+    for secret in allowed(view.space, claim.reason.clues):
+        assert sum(int(digit) in claim.untried for digit in secret) == said
+
+
+@checks(steps.KnownSoFar)
+def _(claim, view):
+    assert follows(view.space, view.history, (), claim.facts)
+
+
+# A guess to be made
+
+
+@checks(merits.Suggestion)
+def _(claim, view):
+    assert claim.sure == (left(view) == (claim.guess,))
+
+
+@checks(merits.Split)
+def _(claim, view):
+    assert sorted(claim.sizes) == sorted(sizes(view, claim.guess).values())
+    assert (claim.fits, claim.last_try) == (claim.guess in left(view), view.tries_left == 1)
+
+
+@checks(merits.Upshots)
+def _(claim, view):
+    assert claim.total == len(left(view))
+    for reply, count, facts, runs in claim.upshots:
+        after = (*view.history, (claim.guess, reply))
+        assert count == len(fits(view.space, after))
+        if isinstance(view.space, Numbers):
+            assert tuple(spread(runs)) == fits(view.space, after)
+        else:
+            assert set(facts) <= certain(view.space, after) - certain(view.space, view.history)
+
+
+@checks(merits.Promise)
+def _(claim, view):
+    advice = claim.advice
+    if view.tries_left and (view.tries_left <= 2 or searchable(view)) and advice.proven:
+        assert advice.chance == pytest.approx(chance(view, advice.move))
+    if searchable(view) and advice.proven:
+        assert not view.tries_left or advice.chance == pytest.approx(best_chance(view))
+        if unhurried(view) and not isinstance(view.space, Numbers):
+            least = least_total(view.space, left(view)) / len(left(view))
+            assert advice.value == pytest.approx(least) == mean_guesses(view, advice.move)
+
+
+# A guess that was made
+
+
+@checks(criticisms.Excluded)
+def _(claim, view):
+    assert is_real([claim.clue], view)
+    assert view.reply(claim.clue.guess, claim.guess) == claim.instead != claim.clue.reply
+
+
+@checks(criticisms.Narrowing)
+def _(claim, view):
+    assert (claim.before, claim.last_try) == (len(left(view)), view.tries_left == 1)
+    assert claim.guess in left(view) or not (claim.last_try or claim.after == 0)
+
+
+@checks(criticisms.Unbeaten)
+def _(claim, view):
+    assert claim.probe == (claim.guess not in left(view))
+    if claim.exact and searchable(view):
+        assert not view.tries_left or chance(view, claim.guess) == pytest.approx(best_chance(view))
+        if not claim.by_chance and unhurried(view):
+            least = least_total(view.space, left(view)) / len(left(view))
+            assert mean_guesses(view, claim.guess) == pytest.approx(least)
+
+
+@checks(criticisms.MissedWin)
+def _(claim, view):
+    assert left(view) == (claim.better,) != (claim.guess,)
+
+
+@checks(criticisms.LessChance)
+def _(claim, view):
+    assert claim.chance < claim.best <= 1
+    if view.tries_left <= 2 or (claim.exact and searchable(view)):
+        found = [chance(view, guess) for guess in (claim.guess, claim.better)]
+        assert [claim.chance, claim.best] == pytest.approx(found)
+
+
+@checks(criticisms.LeavesMore)
+def _(claim, view):
+    for guess, said in (claim.guess, claim.left), (claim.better, claim.best):
+        counts = sizes(view, guess)
+        leaves = [counts[view.reply(guess, secret)] for secret in left(view) if secret != guess]
+        assert said == pytest.approx(sum(leaves) / len(left(view)))
+    assert claim.best < claim.left
+
+
+@checks(criticisms.Slower)
+def _(claim, view):
+    assert claim.best < claim.guesses
+    if claim.exact and searchable(view) and unhurried(view):
+        means = [mean_guesses(view, guess) for guess in (claim.guess, claim.better)]
+        assert [claim.guesses, claim.best] == pytest.approx(means)
+
+
+@checks(criticisms.Lesson)
+def _(claim, view):
+    assert (claim.fault == "last try") == (view.tries_left == 1)
+    assert claim.fault != "missed win" or len(left(view)) == 1

@@ -1,0 +1,252 @@
+"""All that the coach says in whole games is true, is about the right guess and spoils nothing."""
+
+import os
+import random
+import re
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from numbers_game.checks import CHECKS, allowed, check, fits, left, sizes
+from numbers_solver.plain import secrets_of
+
+import parlour
+from parlour.core.claims import Speech
+from parlour.games.numbers.coach import criticisms, findings, merits
+from parlour.games.numbers.coach.proofs import steps
+from parlour.games.numbers.spaces import Numbers
+from parlour.play.review import review
+
+SETTINGS = [
+    ("bulls", {}),
+    ("bulls", {"level": "mastermind"}),
+    ("bulls", {"level": "short", "attempts": 5}),
+    ("bulls", {"length": 3, "symbols": 5, "attempts": 4}),
+    ("bulls", {"length": 3, "symbols": 4, "repeats": True, "attempts": 0}),
+    ("bulls", {"length": 1}),
+    ("guessme", {}),
+    ("hotcold", {}),
+    ("hotcold", {"level": "easy"}),
+    ("hotcold", {"min": 1, "max": 24, "guesses": 4}),
+]
+PLAYERS = ("careless", "ordinary", "perfect")
+
+
+def guess_by(player, session, dice):
+    view = session.view
+    if player == "perfect":
+        return session.game.coach().move(view, "best", None).removeprefix("guess ")
+    sloppy = player == "careless" and dice.random() < 0.6 and len(view.history) < 9
+    earlier = [guess for guess, _ in view.history]
+    return dice.choice(
+        dice.choice([earlier, *[secrets_of(view.space)] * 4]) or left(view)
+        if sloppy
+        else left(view)
+    )
+
+
+def spoils_nothing(text, view):
+    """No secret that fits is named, and the facts that are told leave several."""
+    counts = r"[\d,.]+(%| codes?| numbers?| of the| guesses)"
+    counts += r"|(down to|leaves|needs( about)?|[Gg]uess) [\d,.]+"
+    if isinstance(view.space, Numbers) or view.space.length > 1:
+        named = re.findall(r"\d+", re.sub(counts, "", text))
+        ends = [c for c in text.claims if isinstance(c, findings.RuledOut) and len(c.runs) > 4]
+        assert ends or set(left(view)).isdisjoint(named), text
+    for claim in text.claims:
+        assert not isinstance(claim, findings.Candidates | findings.NumbersLeft | merits.Suggestion)
+        if isinstance(claim, steps.Deduction | steps.KnownSoFar):
+            assert len(allowed(view.space, (), claim.facts)) > 12
+        assert not isinstance(claim, findings.OnTheLine) or len(left(view)) > 12
+
+
+def check_hints(session, seen):
+    view = session.view
+    hints = list(session.game.coach().hints(view))
+    for hint in hints:
+        check(hint.text, view, seen)
+        about = {c.guess for c in hint.text.claims if isinstance(c, merits.AboutGuess)}
+        assert about == ({hint.move.removeprefix("guess ")} if hint.move else set())
+    assert view.task != "guess" or view.tries_left != 1 or hints[-1].move[6:] in left(view)
+
+
+def check_judgement(coach, before, guess, after, seen):
+    found = coach.judge(before, f"guess {guess}", after)
+    remark = found.comment if found.remark is None else found.remark
+    for text in (found.comment, remark, found.lesson or Speech()):
+        check(text, before, seen)
+        for claim in text.claims:
+            assert getattr(claim, "guess", guess) == guess
+            assert f"guess {getattr(claim, 'better', '')}" in ("guess ", found.better)
+            if isinstance(claim, criticisms.Narrowing):
+                won = after.history[-1][1] == before.space.win
+                assert claim.after == (0 if won else len(left(after)))
+            if isinstance(claim, criticisms.Excluded) and claim.clue.guess != guess:
+                assert found.better[6:] in left(before)
+    scale = coach.scale(before)
+    grade = scale.grade(scale.weight(found))
+    assert (grade == "best") == (not found.better) == (not found.lesson)
+    if found.better:
+        assert (
+            any(isinstance(c, criticisms.Comparison | criticisms.Excluded) for c in remark.claims)
+            or len(sizes(before, guess)) == 1
+        )
+    if before.tries_left == 1:
+        assert grade == ("best" if guess in left(before) else "blunder")
+    assert found.fatal == bool(after.outcome and after.outcome.results == ("loss",))
+    if not after.outcome:
+        spoils_nothing(remark, after)
+
+
+def play_taught(game, options, player, seed, seen):
+    session, dice = parlour.start(game, seed=seed, mode="teach", **options), random.Random(seed)
+    coach = session.game.coach()
+    while not session.outcome:
+        check_hints(session, seen)
+        before, guess = session.view, guess_by(player, session, dice)
+        session.play(guess)
+        check_judgement(coach, before, guess, session.view, seen)
+        if not session.outcome:
+            check(tip := coach.tip(session.view), session.view, seen)
+            spoils_nothing(tip, session.view)
+    if player == "perfect":
+        assert {move.grade for move in review(session).moves} == {"best"}
+
+
+def play_watched(game, options, strength, seed, seen):
+    session = parlour.start(game, seed=seed, mode="watch", strength=strength, **options)
+    while not session.outcome:
+        view, (note,) = session.view, session.notes
+        session.play("next")
+        guess = session.view.history[-1][0]
+        check(text := session.game.coach().explain(view, f"guess {guess}"), view, seen)
+        assert note == f"Next: guess {view.puzzle.show(guess)}. {text}"
+
+
+def play_hosted(game, options, mode, seed, seen):
+    session, dice = parlour.start(game, seed=seed, mode=mode, **options), random.Random(seed)
+    secret = dice.choice(secrets_of(session.view.space))
+    while not session.outcome:
+        check_hints(session, seen)
+        view = session.view
+        if view.task == "reply":
+            truth = view.reply(view.pending, secret)
+            lie = next(reply for reply in view.puzzle.replies() if reply != truth)
+            session.play(
+                view.puzzle.spell(lie if len(view.rival) == 2 and not view.slips else truth)
+            )
+        else:
+            session.play(secret if view.task == "mend" else dice.choice(left(view)))
+
+
+@pytest.mark.parametrize(("game", "options"), SETTINGS, ids=str)
+def test_every_claim_in_every_mode(game, options):
+    seen, small = Counter(), parlour.start(game, **options).view.space.size < 200
+    for seed in range(4 if small else 1):
+        for number, (player, strength) in enumerate(
+            zip(PLAYERS, ("easy", "classic", "best"), strict=True)
+        ):
+            play_taught(game, options, player, 3 * seed + number, seen)
+            play_watched(game, options, strength, seed, seen)
+        for mode in ("host", "duel"):
+            play_hosted(game, options, mode, seed, seen)
+    assert {
+        findings.Remaining,
+        merits.Split,
+        criticisms.Narrowing,
+        criticisms.Lesson,
+    } <= seen.keys()
+
+
+def test_every_kind_of_claim_has_a_check():
+    kinds = {
+        kind
+        for module in (findings, merits, criticisms, steps)
+        for kind in vars(module).values()
+        if isinstance(kind, type) and kind.__module__ == module.__name__ and "words" in vars(kind)
+    }
+    assert kinds == CHECKS.keys()
+
+
+def taught(game, guesses, **options):
+    session = parlour.start(game, mode="teach", **options)
+    for guess in guesses.split():
+        session.play(guess)
+    return session
+
+
+def test_the_last_try_is_spent_on_a_code_that_can_win():
+    session = taught("bulls", "1038 1836 8136 8631 3681 3861 6831 9631 9610", seed=0)
+    *_, hint = session.game.coach().hints(session.view)
+    assert session.view.fits(hint.move.removeprefix("guess "))
+    session.play(session.match.state.secret)
+    assert session.notes[0].startswith("Best.")
+
+
+def test_teaching_does_not_name_the_secret():
+    session = taught("bulls", "0123 4567 0124 8561 8579", seed=3)
+    assert session.notes[-1].endswith("Can you work out the secret?")
+    assert "8571" not in " ".join(session.notes)
+    assert not session.figures
+
+
+def test_a_probe_is_not_blamed_for_being_one_beside_another():
+    session = taught("bulls", "0123 4567 0145 8901", seed=3)
+    for move in review(session).moves:
+        before = fits(session.view.space, session.view.history[: move.number - 1])
+        assert "be the secret: if" not in move.comment or move.better[6:] in before
+
+
+def test_a_hopeless_last_guess_is_a_blunder_however_small_the_chance_was():
+    session = taught("hotcold", "55 126 311 431 238", seed=15)
+    assert session.notes[0].startswith("Blunder.")
+    assert "there was no chance of winning in time" in session.notes[0]
+
+
+def test_every_error_has_its_reason():
+    for move in review(taught("hotcold", "95 68 59 32 58", seed=5, level="easy")).moves:
+        assert move.grade == "best" or re.search(
+            "while|but with|sure win|nothing new", move.comment
+        )
+
+
+def test_a_hint_lights_its_guesses_and_keeps_a_grid():
+    session = taught("bulls", "4567 9620 0123", seed=3)
+    hint = next(hint for hint in iter(session.hint, None) if hint.marks)
+    (guesses,) = (block for block in session.screen().blocks if block.kind == "guesses")
+    assert [n for n, row in enumerate(guesses.rows, 1) if row.lit] == list(hint.text.claims[0].uses)
+    assert session.figures[0].headings == ("Digit", *"0123456789")
+
+
+@pytest.mark.parametrize(
+    ("game", "guess"), [("bulls", "0123"), ("guessme", "1111"), ("hotcold", "200")]
+)
+def test_what_a_person_could_work_out_needs_no_compiler(game, guess):
+    script = f"""
+import sys, parlour
+session = parlour.start({game!r}, seed=3)
+session.play({guess!r})
+session.hint(), session.hint(), session.glance(), session.game.coach().tip(session.view)
+assert "numpy" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
+
+
+def test_the_moves_of_a_table_come_uncompiled_and_are_the_same(tmp_path):
+    script = """
+import parlour
+from parlour.kernels import background
+levels = [("bulls", {"level": level}) for level in ("standard", "short", "mastermind")]
+for game, options in [*levels, ("guessme", {})]:
+    session = parlour.start(game, seed=5, mode="watch", **options)
+    while not session.outcome:
+        session.play("next")
+    print(session.view.history)
+print(*background.compiled_here)
+"""
+    cold, warm = (
+        subprocess.check_output([sys.executable, "-c", script], env=os.environ | cache, text=True)
+        for cache in ({"NUMBA_CACHE_DIR": str(tmp_path)}, {})
+    )
+    assert cold.splitlines() == [*warm.splitlines()[:4], ""]
