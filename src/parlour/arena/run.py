@@ -1,6 +1,5 @@
 """Handing a job out in batches, and adding up what comes back."""
 
-import os
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from parlour.arena.job import Job
 from parlour.arena.tally import Tally
 from parlour.arena.worker_pool import WorkerPool
+from parlour.core.machine import cores
 from parlour.core.options import NumberOption
 
 WORKERS = NumberOption("workers", "How many processes play. Unset, one a core.", None, 1, 1024)
@@ -46,7 +46,7 @@ def play_batch(pool: WorkerPool, deals: range) -> Batch:
 def local(job: Job, workers: int | None = None) -> Iterator[Venue]:
     """Processes on this machine."""
     WORKERS.check(workers)
-    count, pool = workers or _cores(), WorkerPool(job)
+    count, pool = workers or cores(), WorkerPool(job)
     with ThreadPoolExecutor(count) as threads:
         try:
             yield Venue(lambda deals: threads.submit(play_batch, pool, deals), lambda: count, 0.3)
@@ -77,9 +77,3 @@ def _next_size(batch: Batch, seconds: float) -> int:
     """As many deals as should take this long. A small batch is not trusted far."""
     growth = min(seconds / batch.seconds, 4)
     return max(1, min(round(batch.tally.deals * growth), _LARGEST_BATCH))
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

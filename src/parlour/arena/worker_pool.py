@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import pickle
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from parlour.arena.results import Played, forfeit, timed_out
 from parlour.arena.umpire import share_code
 from parlour.core.errors import ParlourError
 from parlour.core.game import Event
+from parlour.core.machine import child_environment
 from parlour.play.match import Match
 
 
@@ -52,12 +52,8 @@ class _Process:
     """
 
     def __init__(self) -> None:
-        environment = {
-            "OMP_NUM_THREADS": "1",
-            **os.environ,
-            "PYTHONHASHSEED": "0",  # Or else a bot's sets of strings differ between workers.
-            "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
-        }
+        # Without a fixed seed, a bot's sets of strings would differ between workers.
+        environment = child_environment() | {"PYTHONHASHSEED": "0"}
         try:
             self._popen = subprocess.Popen(
                 [sys.executable, "-P", "-m", "parlour.arena.worker"],

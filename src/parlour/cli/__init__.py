@@ -31,7 +31,7 @@ def main() -> None:
     except KeyboardInterrupt:
         status = _INTERRUPTED
     if _solver_left_running():
-        # A thread that is inside the compiler cannot be stopped, and need not be waited for.
+        # A thread inside a search or the compiler cannot be stopped, and need not be waited for.
         from parlour.play import autosave, database
 
         autosave.catch_up()
@@ -52,7 +52,10 @@ def _solver_left_running() -> bool:
 def _run() -> int:
     """The exit status. An error of the user's is one message, never a traceback."""
     try:
-        return int(parlour.main(prog_name="parlour", standalone_mode=False) or 0)
+        # On Windows, Click would take a `*` or `?` in a typed position for a pattern of files.
+        return int(
+            parlour.main(prog_name="parlour", standalone_mode=False, windows_expand_args=False) or 0
+        )
     except SystemExit as leaving:
         return int(leaving.code or 0)
     except click.Abort as abort:

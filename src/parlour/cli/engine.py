@@ -13,6 +13,8 @@ from parlour.core.analysis import Analyst, Answer
 from parlour.core.errors import BadFile, BadOption, ParlourError
 from parlour.core.files import MEGABYTE, json_object
 from parlour.core.text import listed
+from parlour.kernels import cache
+from parlour.play import warmup
 
 LONGEST_LINE = MEGABYTE
 
@@ -22,6 +24,8 @@ class Engine:
 
     def __init__(self) -> None:
         self._analysts: dict[str, Analyst] = {}
+        self._ready: set[str] = set()
+        """The games that have no more compiling to wait for."""
 
     def answer(self, line: bytes) -> Answer:
         try:
@@ -29,7 +33,7 @@ class Engine:
             name = request.pop("game", None)
             if not isinstance(name, str):
                 raise BadOption(f"game must be {listed(map(repr, catalog.names()), 'or')}.")
-            if name in self._analysts:
+            if name in self._ready:
                 return self._analysts[name].answer(request)
             return patiently(lambda: self._load(name).answer(request))
         except ParlourError as error:
@@ -39,6 +43,10 @@ class Engine:
         game = catalog.get(name)
         if not game.query:
             raise BadOption(f"{game.title} has no engine.")
+        if not game.kernels or cache.is_ready(game.kernels):
+            self._ready.add(name)
+        else:
+            warmup.compile_all(game)
         return self._analysts.setdefault(name, game.analyst())
 
 

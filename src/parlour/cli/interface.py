@@ -9,12 +9,14 @@ from parlour.cli.line.game import play_sessions, say_goodbye
 from parlour.cli.line.terminal import Terminal
 from parlour.core.game import AnyGame
 from parlour.core.options import Settings
+from parlour.play import warmup
 from parlour.play.session import Session
 from parlour.play.store import Store
 
 
 def open_menu() -> None:
     """The menu of games."""
+    warmup.compile_all()
     if _wants_full_screen():
         _run_full_screen(Store())
     else:

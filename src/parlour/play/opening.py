@@ -197,7 +197,7 @@ class NoLesson(Claim):
 def decider(moves: Sequence[ReviewedMove], ending: Ending, scale: Scale) -> Decider:
     """What decided the game of the player who made these moves."""
     player, worst, last = moves[0].player, worst_error(moves), moves[-1]
-    losses = [move.loss for move in moves if move.is_error]
+    losses = [move.weight for move in moves if move.is_error]
     if ending not in _FINISHES:
         return Undecided(player, ending, worst, len(losses))
     if not any(move.graded for move in moves):

@@ -137,7 +137,7 @@ class Reviewer:
             by_seat,
             key=lambda seat: (
                 self._ending(seat) in ("loss", "resigned"),
-                max(move.loss for move in by_seat[seat]),
+                max(move.weight for move in by_seat[seat]),
             ),
         )
         cause = decider(by_seat[seat], self._ending(seat), self._scale)

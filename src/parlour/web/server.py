@@ -100,6 +100,7 @@ class Server:
 
 def prepare_process() -> None:
     """Load the solvers and favour short pauses. For a process that does nothing but serve."""
+    warmup.compile_all()
     warmup.import_solvers()
     gc.freeze()  # Collections then skip all that has been imported.
     sys.setswitchinterval(_SWITCH_SECONDS)
