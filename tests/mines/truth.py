@@ -272,7 +272,7 @@ def summary(claim, truth):
     truth.known |= settles
 
 
-@checks(pointers.Nudge, pointers.LookAt)
+@checks(pointers.BoardNudge, pointers.LookAt)
 def pointer(claim, truth):
     ahead = Truth(truth.view)
     ahead.known = {at: at in truth.mined for at in truth.safe | truth.mined}
@@ -364,7 +364,7 @@ def exploded(claim, truth):
     assert (claim.guess == "needless") == avoidable
 
 
-@checks(verdicts.Lesson)
+@checks(verdicts.BoardLesson)
 def lesson(claim, truth):
     risky = [at for at in truth.opened if truth.risk(at)]
     assert {
@@ -405,7 +405,7 @@ FACTS = {
     guesses.Safest: lambda c, t: t.risk(c.square) == min(map(t.risk, t.closed)),
     verdicts.CertainMine: lambda c, t: c.square in t.mined & set(t.opened),
     verdicts.Needless: lambda c, t: t.safe and c.square in (None, *t.safe),
-    verdicts.Survived: lambda c, t: t.after.exploded is None and t.risk(*t.opened) > 0,
+    verdicts.NoMineHit: lambda c, t: t.after.exploded is None and t.risk(*t.opened) > 0,
     findings.SafeSquares: lambda c, t: set(c.squares) == t.safe,
     findings.MinedSquares: lambda c, t: (
         set(c.squares) == t.mined - flagged(t) and c.flagged == len(t.mined & flagged(t))

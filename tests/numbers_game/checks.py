@@ -318,7 +318,7 @@ def _(claim, view):
         assert [claim.guesses, claim.best] == pytest.approx(means)
 
 
-@checks(criticisms.Lesson)
+@checks(criticisms.GuessLesson)
 def _(claim, view):
     assert (claim.fault == "last try") == (view.tries_left == 1)
     assert claim.fault != "missed win" or len(left(view)) == 1

@@ -155,7 +155,7 @@ def test_every_claim_in_every_mode(game, options):
         findings.Remaining,
         merits.Split,
         criticisms.Narrowing,
-        criticisms.Lesson,
+        criticisms.GuessLesson,
     } <= seen.keys()
 
 

@@ -83,6 +83,11 @@ def test_an_outside_player_can_hold_a_computers_seat():
 @pytest.mark.parametrize(
     ("name", "given"),
     [
+        ("hotcold", {"level": "easy"}),
+        ("hotcold", {}),
+        ("guessme", {}),
+        ("bulls", {"length": 3}),
+        ("bulls", {"level": "mastermind"}),
         ("mines", {}),
         ("mines", {"first": "opening", "width": 12, "height": 6}),
         ("property", {"preset": "cutthroat", "starting_balance": 150}),

@@ -43,7 +43,7 @@ def check(text, scene):
             at = scene._replace(state=scene.after)
         if decision := getattr(claim, "decision", None):
             assert (decision.rules, decision.position) == (at.state.rules, at.state.position)
-        if isinstance(claim, figures.Finding):
+        if isinstance(claim, figures.Appraised):
             assert claim.appraisal == at.found
         if isinstance(claim, reasons.Reason):
             assert claim.better == at.found.best.move
@@ -188,7 +188,7 @@ def _(claim, scene, state):
     return worths(scene.found) + gap * second.clearly_worse
 
 
-@checks(figures.Outlook)
+@checks(figures.HowItStands)
 def _(claim, scene, state):
     assert state.mover == scene.seat
     return worths(scene.found)

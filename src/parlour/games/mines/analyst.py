@@ -14,7 +14,7 @@ from parlour.core.text import percent, plural, quoted
 from parlour.games.mines import moves, solver
 from parlour.games.mines.board import FLAG, MAX_SIDE, MINE, NUMBERS, UNOPENED
 from parlour.games.mines.coach import advice
-from parlour.games.mines.coach.claims.deductions import Deduction
+from parlour.games.mines.coach.claims.deductions import SquareDeduction
 from parlour.games.mines.coach.claims.findings import (
     AnySafe,
     Cleared,
@@ -29,7 +29,7 @@ from parlour.games.mines.coach.coach import MinesCoach
 from parlour.games.mines.coach.proofs import Proof, Prover
 from parlour.games.mines.formats import positions
 from parlour.games.mines.settings import FIRST, TOTAL, check_room
-from parlour.games.mines.solver import Analysis, Decision
+from parlour.games.mines.solver import Analysis, ChosenSquare
 from parlour.games.mines.view import MinesView
 
 _ODDS = FlagOption("odds", "Whether the answer has every square's odds.", False)
@@ -95,7 +95,7 @@ def _total(in_file: int | None, given: int | None) -> int:
     return total
 
 
-def _examine(view: MinesView) -> tuple[Analysis, Decision | None]:
+def _examine(view: MinesView) -> tuple[Analysis, ChosenSquare | None]:
     """The analysis, and the best move unless the board is already cleared."""
     position = advice.position_of(view)
     if view.safe_left <= 0:
@@ -107,7 +107,7 @@ def _examine(view: MinesView) -> tuple[Analysis, Decision | None]:
 
 
 def _answer(
-    view: MinesView, analysis: Analysis, choice: Decision | None, with_odds: bool
+    view: MinesView, analysis: Analysis, choice: ChosenSquare | None, with_odds: bool
 ) -> Answer:
     width = view.width
     answer: Answer = {
@@ -130,7 +130,7 @@ def _steps(proof: Proof | None) -> list[Answer]:
     return [_step(step) for step in proof.steps] if proof else []
 
 
-def _step(step: Deduction) -> Answer:
+def _step(step: SquareDeduction) -> Answer:
     def places(squares: tuple[int, ...]) -> list[list[int]]:
         return [list(step.shape.square(square)) for square in sorted(squares)]
 
@@ -144,7 +144,7 @@ def _step(step: Deduction) -> Answer:
     }
 
 
-def _findings(view: MinesView, analysis: Analysis, choice: Decision | None) -> Iterator[Block]:
+def _findings(view: MinesView, analysis: Analysis, choice: ChosenSquare | None) -> Iterator[Block]:
     shape = view.shape
     move = [choice.move] if choice else []
     facts = [("Board", f"{view.width}x{view.height}"), ("Mines", f"{view.mines:,}")]
@@ -163,7 +163,7 @@ def _findings(view: MinesView, analysis: Analysis, choice: Decision | None) -> I
         yield Text(Speech(WronglyFlagged(shape, wrong)), "warning")
 
 
-def _why(view: MinesView, choice: Decision | None, proof: Proof | None) -> Iterator[Block]:
+def _why(view: MinesView, choice: ChosenSquare | None, proof: Proof | None) -> Iterator[Block]:
     """The move, and then a paragraph for each step of the proof."""
     if choice is None:
         yield Text(Speech(Cleared()))

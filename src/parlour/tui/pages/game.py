@@ -24,7 +24,7 @@ from parlour.tui.widgets.basics import Field
 from parlour.tui.widgets.blocks import Annotations
 from parlour.tui.widgets.grid import Square, mouse_help, move_for
 from parlour.tui.widgets.prompt import Button, PromptPanel
-from parlour.tui.widgets.stage import Notes, Stage, first
+from parlour.tui.widgets.stage import Sidenotes, Stage, first
 
 _MOST_BUTTONS = 16
 """With more choices than this, a prompt that can be typed into is only typed into."""
@@ -302,7 +302,7 @@ class GamePage(BasePage):
         annotations = Annotations(crossed, self._lines_read, self._make_editable)
         self.stage.show([*self._shown, *glance], self._notes(), annotations)
 
-    def _notes(self) -> Notes:
+    def _notes(self) -> Sidenotes:
         """What the coach has said, or before the first move, how the game is played."""
         session, said = self.session, self.driver.shown.notes
         intro = session.game.intro(session.settings)
@@ -310,7 +310,7 @@ class GamePage(BasePage):
         fresh = [note for note in said if note not in read]
         latest = list(map(blocks.Text, fresh if said or session.match.moves_made else intro))
         warning = [blocks.Text(session.warning, "warning")] if session.warning else []
-        return Notes(warning + latest, _muted(read), _muted(intro), self.driver.shown.figures)
+        return Sidenotes(warning + latest, _muted(read), _muted(intro), self.driver.shown.figures)
 
     def _make_editable(self, line: Text, block: GuessList, row: Guess) -> Text:
         return self.stage.rest.label.clickable(line, partial(self._menus.correct, block, row))

@@ -22,7 +22,7 @@ from parlour.tui.pages.dialogs import Waiting
 from parlour.tui.pages.page import BasePage, spinning
 from parlour.tui.widgets.basics import Line, Scroller
 from parlour.tui.widgets.blocks import draw
-from parlour.tui.widgets.stage import Notes, Stage
+from parlour.tui.widgets.stage import Sidenotes, Stage
 
 _BARS = "▁▂▃▄▅▆▇█"
 _SUMMARY = 0
@@ -32,7 +32,7 @@ _KEY_MOVE = "The move that mattered most"
 def open_review(app: App[None], load: Callable[[], Session]) -> None:
     """Review a game in the background, and then show it."""
 
-    app.push_screen(_Reviewing(load, lambda found: app.push_screen(ReviewPage(*found))))
+    app.push_screen(_Reviewing(load, lambda found: app.push_screen(GameReviewPage(*found))))
 
 
 class _Reviewing(Waiting[tuple[Session, Review]]):
@@ -59,7 +59,7 @@ class _Reviewing(Waiting[tuple[Session, Review]]):
         self._label.show(spinning(warmup.progress() or f"{self._share:.0%} of the moves judged."))
 
 
-class ReviewPage(BasePage):
+class GameReviewPage(BasePage):
     """`number` is the move on show, from 1, or 0 for the summary."""
 
     def __init__(self, session: Session, found: Review) -> None:
@@ -144,7 +144,9 @@ class ReviewPage(BasePage):
 
     def _show_position(self, found: tuple[ReviewedMove, Study]) -> None:
         move, (shown, figures) = found
-        self._stage.show([*shown, *figures], Notes(list(reports.move_notes(self._review, move))))
+        self._stage.show(
+            [*shown, *figures], Sidenotes(list(reports.move_notes(self._review, move)))
+        )
         marks = (mark for block in shown if isinstance(block, Grid) for mark in block.marks)
         if played := next((mark for mark in marks if mark.role == "played"), None):
             self._stage.board.point_at((played.row, played.column))

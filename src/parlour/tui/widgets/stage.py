@@ -38,7 +38,7 @@ class Arrangement(NamedTuple):
     notes_columns: int = 1
 
 
-class Notes(NamedTuple):
+class Sidenotes(NamedTuple):
     """What stands beside a position."""
 
     latest: Sequence[blocks.Text] = ()
@@ -66,7 +66,7 @@ class Stage(Widget):
         self._status = Label("status")
         self._floor = Container(self.board, self._ring, self.rest, self.notes, id="floor")
         self._blocks: Sequence[Block] = ()
-        self._notes = Notes()
+        self._notes = Sidenotes()
         self._annotations = NO_ANNOTATIONS
         self._drawn: dict[Widget, object] = {}
 
@@ -75,7 +75,7 @@ class Stage(Widget):
         yield self._floor
 
     def show(
-        self, shown: Sequence[Block], notes: Notes, annotations: Annotations = NO_ANNOTATIONS
+        self, shown: Sequence[Block], notes: Sidenotes, annotations: Annotations = NO_ANNOTATIONS
     ) -> None:
         self._blocks, self._notes, self._annotations = shown, notes, annotations
         self._arrange()

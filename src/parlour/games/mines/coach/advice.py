@@ -22,7 +22,7 @@ from parlour.games.mines.coach.claims.guesses import (
     WinChance,
 )
 from parlour.games.mines.coach.proofs.fifties import fifty_fifty
-from parlour.games.mines.solver import Analysis, Decision, Minefield, Rating
+from parlour.games.mines.solver import Analysis, ChosenSquare, Minefield, Rating
 from parlour.games.mines.solver.outlook import outlook
 from parlour.games.mines.view import MinesView
 
@@ -47,7 +47,7 @@ def analyse(view: MinesView) -> Analysis:
     return solver.analyse(position_of(view))
 
 
-def choose(view: MinesView) -> Decision:
+def choose(view: MinesView) -> ChosenSquare:
     """The best move. A move, its explanation and its grade all ask, so the latest are kept."""
     return _remembered_choice(position_of(view), view.first)
 
@@ -97,7 +97,7 @@ def fifty(view: MinesView, analysis: Analysis, square: int) -> FiftyFifty | None
     return fifty_fifty(view, square, analysis.mined) if even else None
 
 
-def why_guess(view: MinesView, choice: Decision) -> list[Claim | None]:
+def why_guess(view: MinesView, choice: ChosenSquare) -> list[Claim | None]:
     """The best guess, its risk and what is good about it."""
     analysis, square, shape = choice.analysis, choice.move, view.shape
     solved = choice.win_chance is not None
@@ -111,7 +111,7 @@ def why_guess(view: MinesView, choice: Decision) -> list[Claim | None]:
     return [best, rivals(view, choice, safest, rate(view, safest) if solved else None)]
 
 
-def rivals(view: MinesView, choice: Decision, other: int, rating: Rating | None) -> Rivals:
+def rivals(view: MinesView, choice: ChosenSquare, other: int, rating: Rating | None) -> Rivals:
     """The plainest fact in which the best guess beats another, whose rating this is."""
     analysis = choice.analysis
     ours, theirs = risk(analysis, choice.move), risk(analysis, other)

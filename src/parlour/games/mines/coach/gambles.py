@@ -8,16 +8,16 @@ from parlour.core.coach import Judgement
 from parlour.games.mines import moves
 from parlour.games.mines.board import CLOSED
 from parlour.games.mines.coach import advice
-from parlour.games.mines.coach.claims.deductions import Comparison, Deduction, Method
+from parlour.games.mines.coach.claims.deductions import ClueComparison, Method, SquareDeduction
 from parlour.games.mines.coach.claims.guesses import Guessing, MustGuess
 from parlour.games.mines.coach.claims.verdicts import (
+    BoardLesson,
     CertainMine,
     Exploded,
     Fault,
-    Lesson,
     Needless,
+    NoMineHit,
     Ranked,
-    Survived,
 )
 from parlour.games.mines.coach.grades import SCALE
 from parlour.games.mines.coach.proofs import Proof, Prover
@@ -37,7 +37,7 @@ class _Verdict(NamedTuple):
     comment: tuple[Claim | None, ...]
     remark: tuple[Claim | None, ...]
     """The comment without any square that the move leaves closed."""
-    lesson: Lesson | None = None
+    lesson: BoardLesson | None = None
     better: int | None = None
     exact: bool = True
     needless: bool = False
@@ -54,8 +54,8 @@ def judge(
         return None
     verdict = _verdict(prover, analysis, risky)
     error = verdict.loss >= SCALE.inaccuracy
-    lesson = Lesson("chord") if move.startswith(moves.CHORD) else verdict.lesson
-    fate: Claim | None = Survived() if error else None
+    lesson = BoardLesson("chord") if move.startswith(moves.CHORD) else verdict.lesson
+    fate: Claim | None = NoMineHit() if error else None
     luck = verdict.risk
     if after.exploded:
         guess: Literal["sound", "needless", "poor"] = "poor" if error else "sound"
@@ -94,7 +94,9 @@ def _verdict(prover: Prover, analysis: Analysis, risky: list[int]) -> _Verdict:
     loss = max(1 - (1 - forced.loss) * survival, SCALE.inaccuracy)
     hopeless = guess.together == 1 and guess.exact
     better = advice.choose(view).move
-    return _Verdict(loss, guess.together, said, said, Lesson("several"), better, hopeless, hopeless)
+    return _Verdict(
+        loss, guess.together, said, said, BoardLesson("several"), better, hopeless, hopeless
+    )
 
 
 def _certain_mine(prover: Prover, analysis: Analysis, square: int) -> _Verdict:
@@ -105,7 +107,7 @@ def _certain_mine(prover: Prover, analysis: Analysis, square: int) -> _Verdict:
     better = (
         _safe_near(prover, analysis, square).square if analysis.safe else advice.choose(view).move
     )
-    return _Verdict(1, 1, said, (), Lesson("mine"), better, needless=True)
+    return _Verdict(1, 1, said, (), BoardLesson("mine"), better, needless=True)
 
 
 def _needless(prover: Prover, analysis: Analysis, guess: Guessing) -> _Verdict:
@@ -136,7 +138,7 @@ def _forced(view: MinesView, guess: Guessing, square: int) -> _Verdict:
     rivals = advice.rivals(view, choice, square, rating)
     safer = rivals.better.share < rivals.other.share - advice.TIE
     remark = (*said, Ranked(view.shape, square, True, exact))
-    lesson = Lesson("risk" if safer else "use")
+    lesson = BoardLesson("risk" if safer else "use")
     return _Verdict(loss, guess.together, (*said, rivals), remark, lesson, choice.move, exact)
 
 
@@ -151,8 +153,8 @@ def _safe_near(prover: Prover, analysis: Analysis, square: int) -> Proof:
     return Prover(view).certain(unflagged or analysis.safe, False)
 
 
-def _missed(key: Deduction) -> Lesson:
+def _missed(key: SquareDeduction) -> BoardLesson:
     """The advice that would have found this step."""
-    if isinstance(key, Comparison) and key.pattern:
-        return Lesson("pattern", key.pattern)
-    return Lesson("count" if key.total else _FAULTS.get(key.method, "suppose"))
+    if isinstance(key, ClueComparison) and key.pattern:
+        return BoardLesson("pattern", key.pattern)
+    return BoardLesson("count" if key.total else _FAULTS.get(key.method, "suppose"))

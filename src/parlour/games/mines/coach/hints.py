@@ -6,11 +6,11 @@ from parlour.games.mines import moves
 from parlour.games.mines.board import FLAG, showing
 from parlour.games.mines.coach.claims.guesses import MustGuess
 from parlour.games.mines.coach.claims.pointers import (
+    BoardNudge,
     FirstSquare,
     GameOver,
     LookAt,
     NoBoard,
-    Nudge,
     OpenIt,
     SafeExists,
     TooManyFlags,
@@ -32,7 +32,7 @@ def tip(view: MinesView) -> Speech:
     found = _safe_or_guess(view, Prover(view))
     if isinstance(found, MustGuess):
         return Speech(found, _too_many_flags(view))
-    return Speech(SafeExists(), Nudge(found.key), _too_many_flags(view))
+    return Speech(SafeExists(), BoardNudge(found.key), _too_many_flags(view))
 
 
 def hints(view: MinesView) -> HintSteps:

@@ -7,14 +7,21 @@ and the same position always gets the same answer.
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from parlour.games.mines.solver.position import CLOSED, MINE, Analysis, Decision, Minefield, Rating
+from parlour.games.mines.solver.position import (
+    CLOSED,
+    MINE,
+    Analysis,
+    ChosenSquare,
+    Minefield,
+    Rating,
+)
 from parlour.games.mines.solver.solver import Solver
 
 __all__ = [
     "CLOSED",
     "MINE",
     "Analysis",
-    "Decision",
+    "ChosenSquare",
     "Minefield",
     "Rating",
     "analyse",
@@ -53,7 +60,7 @@ def analyse(position: Minefield) -> Analysis:
         return solver.analyse(position)
 
 
-def choose(position: Minefield, first: str = "safe") -> Decision:
+def choose(position: Minefield, first: str = "safe") -> ChosenSquare:
     """The best player's move. `first` is the rule for the first move: safe, opening or any.
 
     Raises ImpossiblePosition if no layout fits or no closed square can be safe.

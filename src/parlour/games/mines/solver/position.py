@@ -44,7 +44,7 @@ class Analysis:
 
 
 @dataclass(frozen=True)
-class Decision:
+class ChosenSquare:
     """The square to open and why. `win_chance` is known only in an endgame solved exactly."""
 
     move: int

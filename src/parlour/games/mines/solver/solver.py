@@ -16,7 +16,7 @@ from parlour.games.mines.solver.position import (
     CLOSED,
     MINE,
     Analysis,
-    Decision,
+    ChosenSquare,
     Minefield,
     Rating,
     Reason,
@@ -31,7 +31,7 @@ _EARLY_BYTES = 20_000_000
 _RATING_EFFORT = 5  # a poor move takes longer to solve than the best one
 
 
-class Guess(NamedTuple):
+class RatedGuess(NamedTuple):
     """A move with its worth by the yardstick that `reason` names."""
 
     square: int
@@ -79,29 +79,29 @@ class Solver:
         mined = ((chances == 1) & (cells != MINE)).nonzero()[0].tolist()
         return Analysis(chances, tuple(safe), tuple(mined), status == COUNTED)
 
-    def choose(self, position: Minefield, first: str) -> Decision:
+    def choose(self, position: Minefield, first: str) -> ChosenSquare:
         """The best player's move."""
         analysis = self.analyse(position)
         if not (analysis.odds < 1).any():
             raise ImpossiblePosition("No closed square can be safe, so there is no move to make.")
         if position.cells.count(CLOSED) == len(position.cells):
-            return Decision(first_square(position, first), analysis, None, "opening")
+            return ChosenSquare(first_square(position, first), analysis, None, "opening")
         if analysis.safe:
-            return Decision(analysis.safe[0], analysis, self.win_chance(analysis), "safe")
+            return ChosenSquare(analysis.safe[0], analysis, self.win_chance(analysis), "safe")
         square, worth, reason = self.guess(analysis)
-        return Decision(square, analysis, worth if reason == "endgame" else None, reason)
+        return ChosenSquare(square, analysis, worth if reason == "endgame" else None, reason)
 
-    def guess(self, analysis: Analysis) -> Guess:
+    def guess(self, analysis: Analysis) -> RatedGuess:
         """The move in the position just analysed, which has no safe square."""
         if (chance := self.win_chance(analysis)) is not None:
-            return Guess(self.square(self.endgame.move), chance, "endgame")
+            return RatedGuess(self.square(self.endgame.move), chance, "endgame")
         if (search := self.search(analysis)) is not None:
             spot, score = search.best()
             if score > 0:
                 reason: Reason = "fifty" if self.lookahead.forced else "lookahead"
-                return Guess(self.square(spot), score, reason)
+                return RatedGuess(self.square(spot), score, reason)
         square = int(np.nanargmin(analysis.odds))
-        return Guess(square, 1 - float(analysis.odds[square]), "safest")
+        return RatedGuess(square, 1 - float(analysis.odds[square]), "safest")
 
     def win_chance(self, analysis: Analysis) -> float | None:
         """The exact chance in the position just analysed, if it is an endgame within budget."""

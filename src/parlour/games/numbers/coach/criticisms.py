@@ -160,7 +160,7 @@ _LESSONS: dict[Fault, str] = {
 
 
 @dataclass(frozen=True)
-class Lesson(Claim):
+class GuessLesson(Claim):
     """Advice against the fault that a guess had."""
 
     fault: Fault

@@ -67,7 +67,9 @@ def judge(view: NumbersView, guess: str, reply: Reply) -> Judgement:
         comment=Speech(*told, comparison),
         remark=Speech(*told, comparison and replace(comparison, named=False)),
         better=f"guess {best.move}",
-        lesson=Speech(criticisms.Lesson(_fault(tries, total, wasted, bool(excluded)), puzzle.noun)),
+        lesson=Speech(
+            criticisms.GuessLesson(_fault(tries, total, wasted, bool(excluded)), puzzle.noun)
+        ),
     )
 
 

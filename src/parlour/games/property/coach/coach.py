@@ -92,5 +92,5 @@ def _between_decisions(view: PropertyView) -> Sequence[Hint]:
         return [Hint(Speech(questions.Settling(lead)), move="settle")]
     return HintSteps(
         Hint(Speech(questions.JustRoll()), move="roll"),
-        lambda: Hint(Speech(figures.Outlook(at, advice.weigh(at))), move="roll"),
+        lambda: Hint(Speech(figures.HowItStands(at, advice.weigh(at))), move="roll"),
     )

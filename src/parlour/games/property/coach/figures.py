@@ -10,7 +10,7 @@ from parlour.games.property.solver.appraisal import Appraisal, Prospect
 
 
 @dataclass(frozen=True)
-class Finding(Claim):
+class Appraised(Claim):
     decision: Decision
     appraisal: Appraisal
 
@@ -39,7 +39,7 @@ class Finding(Claim):
 
 
 @dataclass(frozen=True)
-class Better(Finding):
+class Better(Appraised):
     """The best move is clearly better than this one."""
 
     than: str
@@ -49,7 +49,7 @@ class Better(Finding):
 
 
 @dataclass(frozen=True)
-class Best(Finding):
+class Best(Appraised):
     """The best move is clearly better than every other."""
 
     def words(self) -> str:
@@ -60,7 +60,7 @@ class Best(Finding):
 
 
 @dataclass(frozen=True)
-class CloseCall(Finding):
+class CloseCall(Appraised):
     """The best move is not clearly better than these."""
 
     rivals: tuple[str, ...]
@@ -71,13 +71,13 @@ class CloseCall(Finding):
 
 
 @dataclass(frozen=True)
-class Leaning(Finding):
+class Leaning(Appraised):
     def words(self) -> str:
         return f"The coach leans to {self._best}."
 
 
 @dataclass(frozen=True)
-class QuickPick(Finding):
+class QuickPick(Appraised):
     """The move that the computer itself would play, although a longer look finds a better."""
 
     move: str
@@ -90,13 +90,13 @@ class QuickPick(Finding):
 
 
 @dataclass(frozen=True)
-class AllButLost(Finding):
+class AllButLost(Appraised):
     def words(self) -> str:
         return f"Whatever is sold, {self.decision.player} has almost no chance of winning."
 
 
 @dataclass(frozen=True)
-class Values(Finding):
+class Values(Appraised):
     def words(self) -> str:
         at, (_, second, *_) = self.decision, self.appraisal.prospects
         worths = listed(
@@ -109,7 +109,7 @@ class Values(Finding):
 
 
 @dataclass(frozen=True)
-class Outlook(Finding):
+class HowItStands(Appraised):
     """How the game stands where there is nothing to decide."""
 
     def words(self) -> str:
@@ -117,14 +117,14 @@ class Outlook(Finding):
 
 
 @dataclass(frozen=True)
-class Margins(Finding):
+class Margins(Appraised):
     def words(self) -> str:
         games = plural(self.appraisal.games, "simulated game")
         return f"That comes from {games} each, and ± says how far off a figure may be."
 
 
 @dataclass(frozen=True)
-class ValueTable(Finding):
+class ValueTable(Appraised):
     """Every choice, its value and how far it is behind, with no words."""
 
     def words(self) -> str:

@@ -22,7 +22,7 @@ class Method(IntEnum):
     TRIAL = 5
 
 
-class Clue(NamedTuple):
+class SquareClue(NamedTuple):
     """An open number, and its closed neighbours: known mines, known to be safe, and the rest."""
 
     square: int
@@ -37,8 +37,8 @@ class Clue(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Deduction(BoardClaim):
-    clues: tuple[Clue, ...]
+class SquareDeduction(BoardClaim):
+    clues: tuple[SquareClue, ...]
     safe: Squares
     mined: Squares
 
@@ -72,7 +72,7 @@ class Deduction(BoardClaim):
             *self.lit("safe", *(at for at, mined in values.items() if not mined)),
         )
 
-    def the(self, clue: Clue) -> str:
+    def the(self, clue: SquareClue) -> str:
         return f"the {clue.number} at {self.name(clue.square)}"
 
     def all_clues(self) -> str:
@@ -85,7 +85,7 @@ class Deduction(BoardClaim):
 
 
 @dataclass(frozen=True)
-class Filled(Deduction):
+class Filled(SquareDeduction):
     """A number has all its mines, so its other neighbours are safe."""
 
     method = Method.ONE_CLUE
@@ -102,7 +102,7 @@ class Filled(Deduction):
 
 
 @dataclass(frozen=True)
-class Crowded(Deduction):
+class Crowded(SquareDeduction):
     """A number has only just room for its mines."""
 
     method = Method.ONE_CLUE
@@ -115,7 +115,7 @@ class Crowded(Deduction):
 
 
 @dataclass(frozen=True)
-class Comparison(Deduction):
+class ClueComparison(SquareDeduction):
     """Numbers that share squares. Those that touch known mines count for so much less."""
 
     method = Method.TWO_CLUES
@@ -143,12 +143,12 @@ class Comparison(Deduction):
             )
         return parts
 
-    def need(self, clue: Clue) -> str:
+    def need(self, clue: SquareClue) -> str:
         return plural(clue.needs, "more mine" if clue.mines else "mine")
 
 
 @dataclass(frozen=True)
-class Pair(Comparison):
+class Pair(ClueComparison):
     """The mines that the second number must share with the first are all that the first has."""
 
     @property
@@ -182,7 +182,7 @@ class Pair(Comparison):
 
 
 @dataclass(frozen=True)
-class Run(Comparison):
+class Run(ClueComparison):
     """A 1-2-1 or a 1-2-2-1 along a wall of closed squares, with its clues in reading order."""
 
     def words(self) -> str:
@@ -201,7 +201,7 @@ class Run(Comparison):
 
 
 @dataclass(frozen=True)
-class Trial(Deduction):
+class Trial(SquareDeduction):
     """The opposite fits no placing of mines around these numbers. Only a search shows it."""
 
     method = Method.TRIAL
@@ -221,8 +221,8 @@ class Trial(Deduction):
 class Chain(Trial):
     """The opposite forces each link in turn, and then `broken` has too many mines or too few."""
 
-    links: tuple[Deduction, ...]
-    broken: Clue
+    links: tuple[SquareDeduction, ...]
+    broken: SquareClue
 
     method = Method.CHAIN
 
@@ -239,7 +239,7 @@ class Chain(Trial):
             f"so {self.conclusion()}",
         )
 
-    def _link(self, link: Deduction) -> str:
+    def _link(self, link: SquareDeduction) -> str:
         clue = link.all_clues()
         if link.safe:
             return f"{clue} would be full, which would make {self.name(*link.safe)} safe"
@@ -248,7 +248,7 @@ class Chain(Trial):
 
 
 @dataclass(frozen=True)
-class Counting(Deduction):
+class Counting(SquareDeduction):
     """A step that needs the board's total of `mines`, of which some are `found`."""
 
     mines: int

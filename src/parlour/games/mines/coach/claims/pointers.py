@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from parlour.core.blocks import Mark
 from parlour.core.claims import Claim
 from parlour.core.text import plural
-from parlour.games.mines.coach.claims.deductions import Counting, Deduction, Method
+from parlour.games.mines.coach.claims.deductions import Counting, Method, SquareDeduction
 from parlour.games.mines.coach.claims.wording import BoardClaim, Squares, one_or_more
 
 
@@ -61,10 +61,10 @@ class SafeExists(Claim):
 
 
 @dataclass(frozen=True)
-class Nudge(Claim):
+class BoardNudge(Claim):
     """The kind of reasoning that leads to a safe square, without a word of where."""
 
-    key: Deduction
+    key: SquareDeduction
 
     def words(self) -> str:
         if self.key.total:
@@ -84,7 +84,7 @@ class Nudge(Claim):
 class LookAt(Claim):
     """Where the hardest step of a proof is."""
 
-    key: Deduction
+    key: SquareDeduction
 
     def words(self) -> str:
         key, clues = self.key, self.key.all_clues()

@@ -112,13 +112,13 @@ class Exploded(BoardClaim):
 
 
 @dataclass(frozen=True)
-class Survived(Claim):
+class NoMineHit(Claim):
     def words(self) -> str:
         return "Luckily, no mine went off."
 
 
 @dataclass(frozen=True)
-class Lesson(Claim):
+class BoardLesson(Claim):
     """Advice that would have avoided an error."""
 
     fault: Fault

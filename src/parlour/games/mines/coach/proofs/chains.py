@@ -4,7 +4,7 @@ from collections import ChainMap, deque
 from collections.abc import Container
 from dataclasses import replace
 
-from parlour.games.mines.coach.claims.deductions import Chain, Deduction
+from parlour.games.mines.coach.claims.deductions import Chain, SquareDeduction
 from parlour.games.mines.coach.proofs.notes import Notes, support
 
 _CLUE_READINGS = 100
@@ -15,7 +15,7 @@ def chain(notes: Notes, square: int, mined: bool, allowed: Container[int]) -> Ch
     """A proof from the allowed clues, one at a time, that a square is a mine or is safe."""
     clues = notes.clues
     values = ChainMap({square: not mined}, notes.known)
-    reasons: dict[int, Deduction] = {}
+    reasons: dict[int, SquareDeduction] = {}
     queue = deque(at for at in clues.beside([square]) if at in allowed)
     for _ in range(_CLUE_READINGS):
         if not queue:
@@ -34,12 +34,14 @@ def chain(notes: Notes, square: int, mined: bool, allowed: Container[int]) -> Ch
     return None
 
 
-def _links(culprits: tuple[int, ...], reasons: dict[int, Deduction]) -> tuple[Deduction, ...]:
+def _links(
+    culprits: tuple[int, ...], reasons: dict[int, SquareDeduction]
+) -> tuple[SquareDeduction, ...]:
     """The steps that lead to these squares, each cut down to what the later ones use."""
     steps = support(culprits, reasons)
     used = set(culprits).union(*(step.given for step in steps))
 
-    def kept(step: Deduction, squares: tuple[int, ...]) -> tuple[int, ...]:
+    def kept(step: SquareDeduction, squares: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(at for at in squares if at in used and reasons.get(at) is step)
 
     return tuple(replace(s, safe=kept(s, s.safe), mined=kept(s, s.mined)) for s in steps)

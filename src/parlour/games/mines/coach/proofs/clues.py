@@ -3,7 +3,14 @@
 from collections.abc import Iterable, Mapping
 
 from parlour.games.mines.board import MINE, NUMBERS, UNOPENED, showing
-from parlour.games.mines.coach.claims.deductions import Clue, Crowded, Deduction, Filled, Pair, Run
+from parlour.games.mines.coach.claims.deductions import (
+    Crowded,
+    Filled,
+    Pair,
+    Run,
+    SquareClue,
+    SquareDeduction,
+)
 from parlour.games.mines.view import MinesView
 
 Known = Mapping[int, bool]
@@ -39,23 +46,23 @@ class Clues:
         columns = range(max(column - reach, 0), min(column + reach + 1, width))
         return [at for y in rows for x in columns if "0" <= cells[at := y * width + x] <= "8"]
 
-    def read(self, clue: int, known: Known) -> Clue:
+    def read(self, clue: int, known: Known) -> SquareClue:
         parts: dict[bool | None, tuple[int, ...]] = {True: (), False: (), None: ()}
         for square in self.closed(clue):
             parts[known.get(square)] += (square,)
-        return Clue(clue, int(self.cells[clue]), parts[True], parts[False], parts[None])
+        return SquareClue(clue, int(self.cells[clue]), parts[True], parts[False], parts[None])
 
-    def alone(self, clue: Clue) -> Deduction | None:
+    def alone(self, clue: SquareClue) -> SquareDeduction | None:
         """What one clue settles. It takes no more as given than it must."""
         square, number, mines, cleared, room = clue
         if room and number == len(mines):
-            return Filled(self.shape, (Clue(square, number, mines, (), room),), room, ())
+            return Filled(self.shape, (SquareClue(square, number, mines, (), room),), room, ())
         if room and number == len(mines) + len(room):
             mined = tuple(sorted(mines + room))
-            return Crowded(self.shape, (Clue(square, number, (), cleared, mined),), (), mined)
+            return Crowded(self.shape, (SquareClue(square, number, (), cleared, mined),), (), mined)
         return None
 
-    def together(self, taker: Clue, giver: Clue) -> Deduction | None:
+    def together(self, taker: SquareClue, giver: SquareClue) -> SquareDeduction | None:
         """What two clues settle when the fewest mines that one can share fill the other."""
         forced = tuple(at for at in giver.room if at not in taker.room)
         if giver.needs - len(forced) != taker.needs:
@@ -63,7 +70,7 @@ class Clues:
         freed = tuple(at for at in taker.room if at not in giver.room)
         return Pair(self.shape, (taker, giver), freed, forced) if freed or forced else None
 
-    def run(self, pair: Deduction, known: Known) -> Deduction | None:
+    def run(self, pair: SquareDeduction, known: Known) -> SquareDeduction | None:
         """The 1-2-1 or 1-2-2-1 that a 1-2 begins, if its 2s touch only a straight wall."""
         if not isinstance(pair, Pair) or pair.figure != "1-2":
             return None

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from parlour.games.mines.board import UNOPENED, showing
-from parlour.games.mines.coach.claims.deductions import Clue, Count
+from parlour.games.mines.coach.claims.deductions import Count, SquareClue
 from parlour.games.mines.coach.proofs.notes import Notes
 
 _STARTS_TRIED = 20
 
 
-def counts(notes: Notes, clues: list[Clue], total: int) -> Iterator[Count]:
+def counts(notes: Notes, clues: list[SquareClue], total: int) -> Iterator[Count]:
     """Proofs that clues which share no square leave no mines for the rest, or only mines."""
     unknown = set(showing(notes.clues.cells, UNOPENED)) - notes.known.keys()
     found = tuple(sorted(square for square, mined in notes.known.items() if mined))
@@ -25,11 +25,11 @@ def counts(notes: Notes, clues: list[Clue], total: int) -> Iterator[Count]:
             )
 
 
-def _packings(clues: list[Clue]) -> Iterator[list[Clue]]:
+def _packings(clues: list[SquareClue]) -> Iterator[list[SquareClue]]:
     """Sets of clues that share no square: none at all, then greedy ones from several starts."""
     yield []
     for start in range(min(len(clues), _STARTS_TRIED)):
-        chosen: list[Clue] = []
+        chosen: list[SquareClue] = []
         taken: set[int] = set()
         for clue in clues[start:] + clues[:start]:
             if taken.isdisjoint(clue.room):

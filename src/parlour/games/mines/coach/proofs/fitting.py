@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from parlour.games.mines.coach.claims.deductions import Clue
+from parlour.games.mines.coach.claims.deductions import SquareClue
 
 _WORK = 1_500_000
 """The partial placings that one position may try."""
@@ -22,9 +22,9 @@ class Fitter:
 
     def __init__(self) -> None:
         self._work = _WORK
-        self._counts: dict[frozenset[Clue], int] = {}
+        self._counts: dict[frozenset[SquareClue], int] = {}
 
-    def rules_out(self, clues: Sequence[Clue], total: Total | None = None) -> bool:
+    def rules_out(self, clues: Sequence[SquareClue], total: Total | None = None) -> bool:
         """Whether no placing of mines fits."""
         self._work -= len(clues)
         counts, squares = 1, 0
@@ -39,7 +39,9 @@ class Fitter:
         fewest = max(total.mines - (total.squares - squares), 0)
         return not counts % (2 << total.mines) >> fewest
 
-    def needed(self, premise: Clue, clues: list[Clue], total: Total | None = None) -> list[Clue]:
+    def needed(
+        self, premise: SquareClue, clues: list[SquareClue], total: Total | None = None
+    ) -> list[SquareClue]:
         """Those of the clues that it takes to rule out a premise. The last are dropped first."""
         kept = list(clues)
         for clue in reversed(clues):
@@ -50,7 +52,7 @@ class Fitter:
                 break
         return kept
 
-    def _mine_counts(self, group: list[Clue]) -> int:
+    def _mine_counts(self, group: list[SquareClue]) -> int:
         """A bit for each number of mines that a group's squares can hold.
 
         Squares are decided in turn. A partial placing is the mines that each clue still needs,
@@ -84,7 +86,7 @@ class Fitter:
         return placings.get(0, 0)
 
 
-def groups(clues: Sequence[Clue]) -> Iterator[list[Clue]]:
+def groups(clues: Sequence[SquareClue]) -> Iterator[list[SquareClue]]:
     """The sets of clues that shared squares join, each in order of distance from its first."""
     touching = defaultdict(list)
     for clue in clues:
@@ -103,9 +105,9 @@ def groups(clues: Sequence[Clue]) -> Iterator[list[Clue]]:
             yield group
 
 
-def supposing(square: int, mined: bool) -> Clue:
+def supposing(square: int, mined: bool) -> SquareClue:
     """A premise about one square, in the form of a clue."""
-    return Clue(square, int(mined), (), (), (square,))
+    return SquareClue(square, int(mined), (), (), (square,))
 
 
 def _sums(some: int, others: int) -> int:

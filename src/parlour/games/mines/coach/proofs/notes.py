@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from parlour.games.mines.board import MINE, showing
-from parlour.games.mines.coach.claims.deductions import Deduction
+from parlour.games.mines.coach.claims.deductions import SquareDeduction
 from parlour.games.mines.coach.proofs.clues import Clues
 from parlour.games.mines.view import MinesView
 
@@ -18,12 +18,12 @@ class Notes:
     def __init__(self, view: MinesView) -> None:
         self.clues = Clues(view)
         self.known = dict.fromkeys(showing(view.cells, MINE) if MINE in view.cells else (), True)
-        self.reasons: dict[int, Deduction] = {}
+        self.reasons: dict[int, SquareDeduction] = {}
         """The step that settled each square, in the order of settling."""
         self._included: set[int] = set()
         self._unread: set[int] = set()
         self._uncompared: set[int] = set()
-        self._waiting: list[Deduction] = []
+        self._waiting: list[SquareDeduction] = []
 
     def include(self, clues: Iterable[int]) -> None:
         fresh = set(clues) - self._included
@@ -49,7 +49,7 @@ class Notes:
     def safe(self) -> list[int]:
         return [square for square, mined in self.known.items() if not mined]
 
-    def _note(self, steps: list[Deduction]) -> bool:
+    def _note(self, steps: list[SquareDeduction]) -> bool:
         for step in steps:
             for square, mined in step.settles.items():
                 if square not in self.known:
@@ -57,7 +57,7 @@ class Notes:
                     self._unread |= self._included.intersection(self.clues.shape.around(square))
         return bool(steps)
 
-    def _pairs(self) -> list[Deduction]:
+    def _pairs(self) -> list[SquareDeduction]:
         """What follows from the pairs in which a clue has changed since they were last compared."""
         clues, known = self.clues, self.known
         changed, self._uncompared = self._uncompared, set()
@@ -81,11 +81,13 @@ class Notes:
         return bool(self._uncompared) and self._compare_once()
 
 
-def _appeal(step: Deduction) -> tuple[int, ...]:
+def _appeal(step: SquareDeduction) -> tuple[int, ...]:
     return bool(step.safe), bool(step.pattern), -len(step.given), len(step.clues), -min(step.cited)
 
 
-def support(squares: Iterable[int], reasons: Mapping[int, Deduction]) -> list[Deduction]:
+def support(
+    squares: Iterable[int], reasons: Mapping[int, SquareDeduction]
+) -> list[SquareDeduction]:
     """The steps that these squares rest on, in the order in which they were made."""
     needed: set[int] = set()
     stack = list(squares)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from parlour.games.mines.board import MINE, UNOPENED
 from parlour.games.mines.coach.claims.deductions import (
-    Clue,
     CountedTrial,
-    Deduction,
     Follows,
+    SquareClue,
+    SquareDeduction,
     Trial,
 )
 from parlour.games.mines.coach.proofs.chains import chain
@@ -28,10 +28,10 @@ class Proof(NamedTuple):
     """The steps that settle a square, each after those that it rests on."""
 
     square: int
-    steps: tuple[Deduction, ...]
+    steps: tuple[SquareDeduction, ...]
 
     @property
-    def key(self) -> Deduction:
+    def key(self) -> SquareDeduction:
         """The hardest step, or the last of the hardest."""
         return max(reversed(self.steps), key=lambda step: step.method)
 
@@ -39,7 +39,7 @@ class Proof(NamedTuple):
     def effort(self) -> tuple[int, ...]:
         return self.key.method, sum(len(step.clues) for step in self.steps), self.square
 
-    def told(self, most: int) -> tuple[Deduction | Follows, ...]:
+    def told(self, most: int) -> tuple[SquareDeduction | Follows, ...]:
         """At most so many claims: the last steps in full, after what they take from the others."""
         if len(self.steps) <= most:
             return self.steps
@@ -51,7 +51,7 @@ class Proof(NamedTuple):
         return (summary, *last) if summary.safe or summary.mined else last
 
 
-def summed_up(steps: Collection[Deduction], squares: Collection[int]) -> Follows:
+def summed_up(steps: Collection[SquareDeduction], squares: Collection[int]) -> Follows:
     """What these steps settle of these squares, without the steps themselves."""
     values = {at: mined for step in steps for at, mined in step.settles.items() if at in squares}
     clues = tuple(sorted({clue for step in steps for clue in step.cited}))
@@ -139,12 +139,12 @@ class Prover:
         return self.notes.clues.every()
 
     @cached_property
-    def _live(self) -> dict[int, Clue]:
+    def _live(self) -> dict[int, SquareClue]:
         """The clues that still have undecided squares, once the notes can go no further."""
         read = (self.notes.clues.read(at, self.notes.known) for at in self._every)
         return {clue.square: clue for clue in read if clue.room}
 
-    def _ending(self, square: int, step: Deduction) -> Proof:
+    def _ending(self, square: int, step: SquareDeduction) -> Proof:
         return Proof(square, (*support(step.given, self.notes.reasons), step))
 
     def _by_chain(self, squares: Iterable[int], mined: bool) -> Proof | None:
@@ -177,7 +177,7 @@ class Prover:
                     break
         return _easiest(proofs)
 
-    def _refuted(self, square: int, mined: bool, clues: list[Clue]) -> Proof:
+    def _refuted(self, square: int, mined: bool, clues: list[SquareClue]) -> Proof:
         """A proof from the fewest of some clues that rule out the opposite."""
         needed = self._fitter.needed(supposing(square, not mined), clues)
         step = chain(self.notes, square, mined, {clue.square for clue in needed})

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from parlour.core.text import listed, plural
 from parlour.games.numbers.coach.proofs.facts import Clue, Fact
-from parlour.games.numbers.coach.proofs.rules import Idea, Reason
+from parlour.games.numbers.coach.proofs.rules import Idea, ToldRule
 
 _KINDS = ("present", "absent", "at", "not_at")
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -78,11 +78,11 @@ def found_together(clues: Sequence[Clue]) -> str:
     return f"{who} found {share} the secret's digits{' between them' * (len(clues) > 1)}"
 
 
-def left_over(reason: Reason) -> int:
+def left_over(reason: ToldRule) -> int:
     return reason.subject - sum(sum(clue.reply) for clue in reason.clues)
 
 
-def premise(reason: Reason) -> str:
+def premise(reason: ToldRule) -> str:
     """What a rule counts, and what the count is."""
     clues, subject = reason.clues, reason.subject
     match reason.idea:
@@ -147,7 +147,7 @@ def _gone(old: int, new: int) -> str:
     )
 
 
-def ground(reason: Reason) -> str:
+def ground(reason: ToldRule) -> str:
     numbers = guesses([clue.number for clue in reason.clues])
     match reason.idea:
         case Idea.FOUND | Idea.UNTRIED:
@@ -165,7 +165,7 @@ def ground(reason: Reason) -> str:
     return f"by the places left for {reason.subject}"
 
 
-def fault(reason: Reason, short: bool) -> str:
+def fault(reason: ToldRule, short: bool) -> str:
     """How a count would go wrong."""
     clues, subject = reason.clues, reason.subject
     fewer, who = "fewer" if short else "more", listed(map(_guess, clues))

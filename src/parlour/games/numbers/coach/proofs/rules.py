@@ -33,7 +33,7 @@ class Idea(IntEnum):
     """The digits in one place: just one."""
 
 
-class Reason(NamedTuple):
+class ToldRule(NamedTuple):
     """A rule as it is told: its idea, the replies that it reads, and its digit, place or length."""
 
     idea: Idea
@@ -42,7 +42,7 @@ class Reason(NamedTuple):
 
 
 class Rule(NamedTuple):
-    reason: Reason
+    reason: ToldRule
     plus: int
     total: int
     minus: int = 0
@@ -93,16 +93,16 @@ def rules_for(questions: Questions, clues: Sequence[Clue]) -> list[Rule]:
 def _eliminating(questions: Questions) -> Iterator[Rule]:
     length = len(questions.places)
     for place in questions.places:
-        yield Rule(Reason(Idea.PLACE, subject=place), questions.where(place=place), 1)
-    yield Rule(Reason(Idea.LENGTH, subject=length), questions.held, length)
+        yield Rule(ToldRule(Idea.PLACE, subject=place), questions.where(place=place), 1)
+    yield Rule(ToldRule(Idea.LENGTH, subject=length), questions.held, length)
     for digit in questions.digits:
-        own, reason = questions.where(digit=digit), Reason(Idea.HOME, subject=digit)
+        own, reason = questions.where(digit=digit), ToldRule(Idea.HOME, subject=digit)
         yield Rule(reason, own & ~questions.held, 0, own & questions.held)
 
 
 def _placing(questions: Questions, clues: Sequence[Clue]) -> Iterator[Rule]:
     rules = [
-        Rule(Reason(Idea.BULLS, (clue,)), _in_place(questions, clue.guess), clue.reply[0])
+        Rule(ToldRule(Idea.BULLS, (clue,)), _in_place(questions, clue.guess), clue.reply[0])
         for clue in clues
     ]
     yield from rules
@@ -111,7 +111,7 @@ def _placing(questions: Questions, clues: Sequence[Clue]) -> Iterator[Rule]:
 
 def _finding(questions: Questions, clues: Sequence[Clue]) -> Iterator[Rule]:
     rules = [
-        Rule(Reason(Idea.FOUND, (clue,)), _anywhere(questions, clue.guess), sum(clue.reply))
+        Rule(ToldRule(Idea.FOUND, (clue,)), _anywhere(questions, clue.guess), sum(clue.reply))
         for clue in clues
     ]
     yield from rules
@@ -120,21 +120,23 @@ def _finding(questions: Questions, clues: Sequence[Clue]) -> Iterator[Rule]:
     for size in range(1, _MOST_GUESSES_ADDED + 1):
         for group in itertools.combinations(rules, size):
             if not any(one.plus & two.plus for one, two in itertools.combinations(group, 2)):
-                reason = Reason(Idea.UNTRIED, tuple(rule.reason.clues[0] for rule in group), length)
+                reason = ToldRule(
+                    Idea.UNTRIED, tuple(rule.reason.clues[0] for rule in group), length
+                )
                 untried = questions.held - sum(rule.plus for rule in group)
                 yield Rule(reason, untried, length - sum(rule.total for rule in group))
     for clue, rule in zip(clues, rules, strict=True):
         for digit in sorted(set(map(int, clue.guess))) if clue.reply[1] == 0 else ():
             own = questions.where(digit=digit)
             here = _in_place(questions, clue.guess) & own
-            yield Rule(Reason(Idea.NO_COWS, (clue,), digit), here, 0, rule.plus & own)
+            yield Rule(ToldRule(Idea.NO_COWS, (clue,), digit), here, 0, rule.plus & own)
 
 
 def _compared(rules: list[Rule], idea: Idea) -> Iterator[Rule]:
     """What two guesses have in common counts the same in both, and so drops out."""
     for old, new in itertools.combinations(rules, 2):
         if old.plus & new.plus and old.plus != new.plus:
-            reason = Reason(idea, old.reason.clues + new.reason.clues)
+            reason = ToldRule(idea, old.reason.clues + new.reason.clues)
             yield Rule(reason, new.plus & ~old.plus, new.total - old.total, old.plus & ~new.plus)
 
 

@@ -17,7 +17,7 @@ from parlour.games.numbers.coach.proofs.phrases import (
     premise,
     stated,
 )
-from parlour.games.numbers.coach.proofs.rules import Reason
+from parlour.games.numbers.coach.proofs.rules import ToldRule
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class ByRule(Deduction):
 
     method = "rule"
 
-    reason: Reason
+    reason: ToldRule
     given: tuple[Fact, ...]
 
     def words(self) -> str:
@@ -47,7 +47,7 @@ class ByRule(Deduction):
 
 
 class Link(NamedTuple):
-    reason: Reason
+    reason: ToldRule
     facts: tuple[Fact, ...]
 
 
@@ -59,7 +59,7 @@ class BySupposing(Deduction):
 
     given: tuple[Fact, ...]
     links: tuple[Link, ...]
-    broken: Reason
+    broken: ToldRule
     short: bool
 
     def words(self) -> str:
@@ -92,7 +92,7 @@ class BySearch(Deduction):
 class Share(Claim):
     """How many digits some guesses have left for the `untried` ones. It settles no one digit."""
 
-    reason: Reason
+    reason: ToldRule
     untried: tuple[int, ...]
 
     def words(self) -> str:
