@@ -20,7 +20,13 @@ SLIPS = re.compile(
 SEARCHABLE = 130
 """In a space this small, and among a dozen secrets, best play is found by trying every strategy."""
 
-fits = functools.lru_cache(maxsize=4096)(fitting)
+
+@functools.lru_cache(maxsize=4096)
+def fits(space, history):
+    if not history:
+        return secrets_of(space)
+    guess, reply = history[-1]
+    return tuple(s for s in fits(space, history[:-1]) if space.reply(guess, s) == reply)
 
 
 def checks(kind):
@@ -74,12 +80,19 @@ def follows(space, entries, given, facts):
     return all(secrets <= where(space, fact) for fact in facts)
 
 
+@functools.lru_cache(maxsize=256)
 def certain(space, history):
     """Every digit that is in, out or in a place, whichever secret fits."""
     digits, places = range(space.symbols), range(1, space.length + 1)
+    secrets = set(fits(space, history))
     facts = [Fact(kind, digit) for kind in ("present", "absent") for digit in digits]
     facts += [Fact("at", digit, place) for digit in digits for place in places]
-    return {fact for fact in facts if follows(space, history, (), [fact])}
+    return {fact for fact in facts if secrets <= where(space, fact)}
+
+
+def holds(view, facts):
+    secrets = set(left(view))
+    return all(secrets <= where(view.space, fact) for fact in facts)
 
 
 def is_real(clues, view):
@@ -137,7 +150,14 @@ def _(claim, view):
 
 @checks(findings.Challenge)
 def _(claim, view):
-    assert len(left(view)) == 1
+    assert claim.left == len(left(view))
+
+
+@checks(findings.NothingSettled)
+def _(claim, view):
+    settled = fits if isinstance(view.space, Numbers) else certain
+    assert claim.number == len(view.history)
+    assert settled(view.space, view.history) == settled(view.space, view.history[:-1])
 
 
 @checks(findings.Nudge)
@@ -148,9 +168,15 @@ def _(claim, view):
 @checks(findings.RuledOut)
 def _(claim, view):
     number = claim.clue.number
-    before, after = (fits(view.space, view.history[:end]) for end in (number - 1, number))
+    before, after = (
+        fits(view.space, view.history[: number - 1]),
+        set(fits(view.space, view.history[:number])),
+    )
     assert is_real([claim.clue], view)
-    assert spread(claim.runs) == [secret for secret in before if secret not in set(after)] != []
+    assert list(claim.instead) == sorted(
+        {view.reply(claim.clue.guess, n) for n in spread(claim.runs)}
+    )
+    assert spread(claim.runs) == [secret for secret in before if secret not in after] != []
 
 
 @checks(findings.NumbersLeft)
@@ -182,7 +208,7 @@ def _(claim, view):
 
 def check_deduction(claim, view, given, clues):
     assert claim.facts
-    assert follows(view.space, view.history, (), [*claim.facts, *given])
+    assert holds(view, [*claim.facts, *given])
     assert is_real(clues, view)
     assert {clue.number for clue in clues} <= set(claim.uses)
     assert claim.words().count(". ") <= 2
@@ -222,7 +248,7 @@ def _(claim, view):
 
 @checks(steps.KnownSoFar)
 def _(claim, view):
-    assert follows(view.space, view.history, (), claim.facts)
+    assert holds(view, claim.facts)
 
 
 # A guess to be made

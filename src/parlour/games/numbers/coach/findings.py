@@ -9,6 +9,7 @@ from parlour.games.numbers.coach.proofs.facts import Clue
 from parlour.games.numbers.coach.proofs.phrases import guesses
 from parlour.games.numbers.puzzle import Puzzle
 from parlour.games.numbers.solver.heat.runs import Runs, count
+from parlour.games.numbers.spaces import Numbers, Reply
 
 _MOST_RUNS_NAMED = 4
 _MOST_ROWS = 6
@@ -54,10 +55,27 @@ class Nudge(Claim):
 
 @dataclass(frozen=True)
 class Challenge(Claim):
-    """The secret can be worked out."""
+    """So few secrets are `left` that the player could list them."""
+
+    left: int
 
     def words(self) -> str:
-        return "Can you work out the secret?"
+        if self.left == 1:
+            return "Can you work out the secret?"
+        return "Try to list them before you guess again."
+
+
+@dataclass(frozen=True)
+class NothingSettled(Claim):
+    """The reply with this `number` ruled out no number, or made no digit certain."""
+
+    puzzle: Puzzle
+    number: int
+
+    def words(self) -> str:
+        by_digits = not isinstance(self.puzzle.space, Numbers)
+        what = "settled no new digit" if by_digits else "ruled out no new number"
+        return f"Guess {self.number} {what}. Look for a guess whose reply is hard to predict."
 
 
 @dataclass(frozen=True)
@@ -67,6 +85,8 @@ class RuledOut(Claim):
     puzzle: Puzzle
     clue: Clue
     runs: Runs
+    instead: tuple[Reply, ...]
+    """The replies that the guess would have got from them, the coldest first."""
 
     def words(self) -> str:
         number, guess, reply = self.clue
@@ -75,7 +95,10 @@ class RuledOut(Claim):
         if self.runs == ((int(guess),) * 2,):
             return f"{lead} and nothing more."
         that = "that number" if count(self.runs) == 1 else "one of those"
-        return f"{lead}. If the secret were {that}, {shown} would have got another reply."
+        sides = ["colder"] * (self.instead[0] < reply) + ["hotter"] * (self.instead[-1] > reply)
+        return (
+            f"{lead}. If the secret were {that}, the reply would have been {listed(sides, 'or')}."
+        )
 
     def marks(self) -> tuple[Mark, ...]:
         return (Mark(self.clue.number - 1, 0, "clue"),)

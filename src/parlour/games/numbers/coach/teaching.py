@@ -47,15 +47,15 @@ def hints(view: NumbersView) -> HintSteps:
 def tip(view: NumbersView) -> Speech:
     """What the last reply has shown, or only where to look once few secrets remain."""
     left = remaining(view)
-    if left.count == 1:
-        return Speech(left, findings.Challenge())
-    news = _news(view)
+    if not view.history:
+        return Speech(left)
+    news = _news(view) if left.count > 1 else Speech()
     if left.count > FEW:
-        return news or Speech(left)
+        return news or Speech(findings.NothingSettled(view.puzzle, len(view.history)))
     step = news.claims[0] if news else None
-    return Speech(
-        left, findings.Nudge(step.uses) if isinstance(step, Deduction) and step.uses else None
-    )
+    if isinstance(step, Deduction):
+        return Speech(left, findings.Nudge(step.uses))
+    return Speech(left, findings.Challenge(left.count))
 
 
 def explain(view: NumbersView, guess: str) -> Speech:
@@ -135,7 +135,7 @@ def _ruling_out(view: NumbersView, space: Numbers, numbers_left: bool) -> Iterat
         parts = runs.parts_of(space, guess, left)
         left = parts.pop(reply)
         if parts:
-            clue = Clue(number, guess, reply)
-            steps += (findings.RuledOut(view.puzzle, clue, runs.joined(parts.values())),)
+            clue, out = Clue(number, guess, reply), runs.joined(parts.values())
+            steps += (findings.RuledOut(view.puzzle, clue, out, tuple(parts)),)
             named = findings.NumbersLeft(number, left) if numbers_left else None
             yield Speech(steps[-1], named, findings.OnTheLine((space.low, space.high), steps, left))

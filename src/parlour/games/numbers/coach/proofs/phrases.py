@@ -139,6 +139,12 @@ def _change(old: int, new: int) -> str:
     return f"left {{}} at {old}" if old == new else f"took {{}} from {old} to {new}"
 
 
+def _beyond(count: int, short: bool, one: str, many: str) -> str:
+    if count == short:
+        return f"no {many}" if short else f"a {one}"
+    return f"{'fewer' if short else 'more'} than {plural(count, one, many)}"
+
+
 def _gone(old: int, new: int) -> str:
     return (
         f"stayed at {old}"
@@ -172,9 +178,9 @@ def fault(reason: ToldRule, short: bool) -> str:
     found, bulls = [sum(clue.reply) for clue in clues], [clue.reply[0] for clue in clues]
     match reason.idea:
         case Idea.FOUND:
-            return f"{who} would have found {fewer} than {plural(found[0], 'digit')}"
+            return f"{who} would have found {_beyond(found[0], short, 'digit', 'digits')}"
         case Idea.BULLS:
-            return f"{who} would have got {fewer} than {plural(bulls[0], *_bull(clues))}"
+            return f"{who} would have got {_beyond(bulls[0], short, *_bull(clues))}"
         case Idea.UNTRIED:
             numbers = guesses([clue.number for clue in clues])
             counted = f"with the {plural(sum(found), 'digit')} found by {numbers}"
