@@ -23,7 +23,7 @@ class Play(NamedTuple):
 
     @property
     def errors(self):
-        return [move for move in self.moves if move.loss >= self.scale.inaccuracy]
+        return [move for move in self.moves if move.grade in GRADES]
 
     @property
     def cost(self):
@@ -60,8 +60,8 @@ def check(text, play):
             assert claim.move in (None, *play.moves)
         if isinstance(claim, opening.WithErrors):
             assert claim.errors == len(play.errors)
-            assert (claim.move and claim.move.loss) == max(
-                (m.loss for m in play.errors), default=None
+            assert (claim.move and claim.move.weight) == max(
+                (m.weight for m in play.errors), default=None
             )
         CHECKERS[type(claim)](claim, play)
     return {type(claim) for claim in text.claims}
@@ -115,7 +115,7 @@ def _(claim, play):
 def _(claim, play):
     assert play.ending == "loss"
     assert play.errors
-    assert ("bad luck" in claim.words()) == (-play.luck > play.cost)
+    assert ("bad luck" in claim.words()) == (-play.luck > sum(m.weight for m in play.errors))
     if "mostly" in claim.words():
         assert {move.grade for move in play.errors} == {"inaccuracy"}
         assert not any(move.fatal for move in play.errors)
@@ -142,7 +142,7 @@ def _(claim, play):
 @checks(opening.Lesson)
 def _(claim, play):
     assert claim.move in play.errors
-    assert claim.move.fatal or claim.move.loss == max(move.loss for move in play.errors)
+    assert claim.move.fatal or claim.move.weight == max(move.weight for move in play.errors)
     assert (claim.move.lesson or claim.move.better_words) in claim.words()
 
 
@@ -162,7 +162,8 @@ def _(claim, play):
     grades = [move.grade for move in play.errors]
     counted = re.findall(r"(\d+) (inaccurac|mistake|blunder)", claim.words())
     assert [int(count) for count, _ in counted] == [n for n in map(grades.count, GRADES) if n]
-    assert claim.cost == (None if play.scale.unit == "chance" else pytest.approx(play.cost))
+    adds = play.scale.unit != "chance" and all(move.loss == move.weight for move in play.errors)
+    assert claim.cost == (pytest.approx(play.cost) if adds else None)
 
 
 @checks(verdicts.LuckTotal)

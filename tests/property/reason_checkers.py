@@ -60,12 +60,6 @@ def _(claim, scene, state):
     return earnings + (price if claim.rent else [plain.cost(state)])
 
 
-@checks(reasons.RivalWouldEarn)
-def _(claim, scene, state):
-    assert claim.better == "buy"
-    return [scene.found.of("pass").rents[1 - state.mover]]
-
-
 @checks(reasons.RivalIsShort)
 def _(claim, scene, state):
     rival, after = 1 - state.mover, rules.apply(state, state.phase)

@@ -12,7 +12,7 @@ from property.states import CUTTHROAT, RACE, after, state_at
 from parlour.core.blocks import Text
 from parlour.core.claims import Claim
 from parlour.games.property import rules
-from parlour.games.property.coach import questions, reasons, settling
+from parlour.games.property.coach import figures, questions, reasons, settling
 from parlour.games.property.game import GAME
 from parlour.games.property.requests import complete_request, read_request
 from parlour.games.property.settings import CLASSIC
@@ -81,6 +81,7 @@ def test_every_claim_under_house_rules_is_true(house):
         check_game(house, CARE["careless"], seed)
 
 
+SPRINT = RACE._replace(winning_balance=900)
 BRINK = CUTTHROAT._replace(losing_balance=100)
 
 
@@ -98,6 +99,12 @@ BRINK = CUTTHROAT._replace(losing_balance=100)
         (
             reasons.OneSaleIsEnough,
             after(state_at("444959445", (10, 200), under=CUTTHROAT), 6, "die 4", "amount 55"),
+        ),
+        (reasons.CostsNoLap, after(state_at("444949444", (400, 719), (6, 0), under=SPRINT), 1)),
+        (reasons.RivalIsShort, after(state_at("475949465", (302, 19), under=CUTTHROAT), 5)),
+        (
+            figures.AllButLost,
+            after(state_at("644969655", (14, 408), under=CUTTHROAT), 6, "die 4", "amount 50"),
         ),
         (settling.TooEarly, after(state_at(cash=(300, 200)), "settle")),
         (settling.SettledBehind, after(state_at(cash=(300, 200), under=RACE), "settle")),

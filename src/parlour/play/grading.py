@@ -78,9 +78,9 @@ def grade_turn(
 
 def _luck_words(found: Judgement, scale: Scale) -> str:
     luck = found.luck
-    if found.fatal:
-        return "unlucky" if luck < 0 and scale.weight(found) < scale.inaccuracy else ""
-    if abs(luck) < scale.inaccuracy:
+    if found.fatal and (luck >= 0 or scale.weight(found) >= scale.inaccuracy):
+        return ""
+    if not found.fatal and abs(luck) < scale.inaccuracy:
         return ""
     if abs(luck) < scale.blunder:
         return "a little lucky" if luck > 0 else "a little unlucky"

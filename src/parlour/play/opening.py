@@ -202,7 +202,7 @@ def decider(moves: Sequence[ReviewedMove], ending: Ending, scale: Scale) -> Deci
         return Undecided(player, ending, worst, len(losses))
     if not any(move.graded for move in moves):
         return LuckAlone(player, ending, None)
-    if ending == "loss" and last.fatal and (not scale.errors_last or last is worst):
+    if ending == "loss" and last.fatal and not scale.errors_last:
         return (FatalError if last.is_error else FatalLuck)(player, ending, last)
     luck = net_luck(moves)
     swing = greatest_luck(moves, 1 if luck > 0 else -1) if abs(luck) >= scale.inaccuracy else None

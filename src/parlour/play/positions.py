@@ -99,4 +99,4 @@ def _marks(move: str, role: Role) -> list[Mark]:
 def _still(block: Block) -> Block:
     if isinstance(block, GuessList):
         return replace(block, rows=tuple(replace(row, edit="") for row in block.rows))
-    return Grid(block.rows) if isinstance(block, Grid) else block
+    return block.still() if isinstance(block, Grid) else block

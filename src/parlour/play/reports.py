@@ -176,7 +176,7 @@ def review_details(review: Review) -> Iterator[Block]:
     """A table of the moves and the other errors. Of a long game, only those that mattered most."""
     shown = review.moves
     if len(shown) > _MOST_ROWS:
-        shown = _weightiest(review, [m for m in shown if m.loss or m.luck_words], _MOST_ROWS)
+        shown = _weightiest(review, [m for m in shown if m.weight or m.luck_words], _MOST_ROWS)
     if shown:
         yield _moves_table(review, shown)
     if hidden := len(review.moves) - len(shown):
@@ -192,7 +192,7 @@ def review_details(review: Review) -> Iterator[Block]:
 def _weightiest(review: Review, moves: list[ReviewedMove], most: int) -> tuple[ReviewedMove, ...]:
     """The key move, the worst errors and then the greatest luck, in the order of play."""
     chosen = heapq.nlargest(
-        most, moves, lambda m: (m.number == review.key_move, m.is_error and m.loss, abs(m.luck))
+        most, moves, lambda m: (m.number == review.key_move, m.is_error and m.weight, abs(m.luck))
     )
     return tuple(sorted(chosen, key=lambda move: move.number))
 

@@ -108,10 +108,6 @@ class Decision(NamedTuple):
         return selling and (self.hopeless or len(_ends(self.rules, self.position)) == 1)
 
 
-def capital(words: str) -> str:
-    return words[:1].upper() + words[1:]
-
-
 def _state(rules: Rules, position: Position) -> PropertyState:
     players = tuple(map(Landlord, ("", ""), position.cash, position.square, position.jailed))
     return PropertyState(

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from parlour.core.blocks import Block, Table
 from parlour.core.claims import Claim
-from parlour.core.text import listed, percent, plural
-from parlour.games.property.coach.decision import Decision, capital
+from parlour.core.text import capital, listed, percent, plural
+from parlour.games.property.coach.decision import Decision
 from parlour.games.property.solver.appraisal import Appraisal, Prospect
 
 

@@ -33,8 +33,6 @@ def _to_invest(at: Decision, appraisal: Appraisal) -> Iterator[Reason]:
     rent, kept, rival = _earnings(at, appraisal), _kept(at, appraisal), 1 - at.seat
     if 2 * rent > at.cost - kept:
         yield reasons.RentRepays(*case, rent, kept, appraisal.horizon)
-    if at.buying and 2 * round(passed.rents[rival]) > at.cost - kept:
-        yield reasons.RivalWouldEarn(*case, round(passed.rents[rival]))
     if at.added_rent and (laps := _laps(at, appraisal)) and laps[0] == laps[1] <= _LAST_LAPS:
         yield reasons.CostsNoLap(*case, *laps)
     visit = round(at.added_rent + (0 if at.buying else at.usual_rent(at.square)))

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from parlour.core.claims import Claim
-from parlour.core.text import plural
+from parlour.core.text import capital, plural
 from parlour.games.property.board import ELECTRIC, NAMES
-from parlour.games.property.coach.decision import Decision, capital
+from parlour.games.property.coach.decision import Decision
 
 
 @dataclass(frozen=True)
@@ -103,19 +103,6 @@ class RentFallsShort(RentAgainstPrice):
         return (
             f"{self._earnings('only ')}. Even counted twice, because {self.decision.rival} pays "
             f"it, that is less than {self._price}."
-        )
-
-
-@dataclass(frozen=True)
-class RivalWouldEarn(Reason):
-    rent: int
-
-    lesson = "Buy a property that your opponent would make good money from."
-
-    def words(self) -> str:
-        return (
-            f"If {self._name} is left, {self.decision.rival} can buy it, and should collect about "
-            f"{self.rent:,} from {self.decision.player} in rent."
         )
 
 
