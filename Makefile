@@ -10,7 +10,7 @@ ifneq ($(wildcard ../shared/cases),)
 export PARLOUR_CASES ?= $(abspath ../shared/cases)
 endif
 
-.PHONY: play web test lint clean
+.PHONY: play web test transcripts lint clean
 
 play: $(VENV)/.play
 	@$(BIN)/parlour $(ARGS)
@@ -21,6 +21,9 @@ web: $(VENV)/.play
 test: $(VENV)/.test $(VENV)/.browser node_modules/.installed
 	$(BIN)/parlour warm
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+transcripts: $(VENV)/.test
+	PARLOUR_RECORD=1 $(BIN)/python -m pytest -q tests/transcripts
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check
