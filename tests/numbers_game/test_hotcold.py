@@ -2,6 +2,7 @@ import pytest
 
 import parlour
 from parlour import BadOption, IllegalMove, MalformedMove, catalog
+from parlour.core.blocks import Facts, Meter
 from parlour.core.game import CHANCE, Event
 from parlour.play.match import Match
 
@@ -96,3 +97,31 @@ def test_the_coach_wins_the_share_of_games_that_each_level_states(level):
         wins += game.outcome.results == ("win",)
     assert wins == {"standard": 134, "easy": 100}[level]
     assert wins / secrets == GAME.par(settings).win_rate
+
+
+@pytest.mark.parametrize("mode", GAME.mode_option.choices)
+@pytest.mark.parametrize("tries", [1, 7])
+def test_the_scale_stays_in_view_and_the_end_gives_the_final_score(mode, tries):
+    game = parlour.start("hotcold", seed=3, level="easy", mode=mode, guesses=tries)
+    secret = game.match.state.secret
+    bands = ("Really hot", "±6"), ("Hot", "±12"), ("Warm", "±18"), ("Getting warmer", "±24")
+    scale = Facts((*bands, ("Cold", "further")))
+    while not game.outcome:
+        assert scale in game.screen().blocks
+        view = game.view
+        if view.pending:
+            game.play(view.puzzle.spell(view.reply(view.pending, "37")))
+        else:
+            game.play("next" if game.watched else secret if view.history else "1")
+    assert scale in game.screen().blocks
+    meters = [block for block in game.screen().blocks if isinstance(block, Meter)]
+    runs = {"host": [game.view.rival], "duel": [game.view.history, game.view.rival]}
+    for meter, run in zip(meters, runs.get(mode, [game.view.history]), strict=True):
+        assert meter.label.endswith("final score")
+        assert meter.value == (115 - 15 * len(run) if run[-1][1] == (5,) else 0)
+
+
+def test_the_scale_of_scaled_bands_is_in_steps_and_gives_nothing_away():
+    one, other = (GAME.present(against(secret).view(0), 0) for secret in (60, 480))
+    assert one == other
+    assert one.blocks[2].items[::4] == (("Really hot", "±1 step"), ("Step", "secret ÷ 8"))

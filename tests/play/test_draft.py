@@ -72,3 +72,23 @@ def test_play_again_keeps_what_was_chosen_and_nothing_that_only_followed(given, 
 def test_play_again_has_the_same_rules(game, preset):
     session = Session.new(game, {**preset.values, "strength": "easy"})
     assert session.again().settings == session.settings
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "default"), [("property", "race", "classic"), ("hotcold", "easy", "standard")]
+)
+def test_a_newcomer_starts_on_a_game_that_can_be_won_and_the_defaults_stay(name, first, default):
+    game = catalog.get(name)
+    draft = Draft.for_newcomer(game)
+    assert game.variant(draft.settings()) == first
+    assert game.variant(game.configure({})) == default
+    assert draft.choose(game.preset_name, default).settings() == game.configure({})
+
+
+def test_only_two_people_are_asked_their_names_and_only_once():
+    def asked(**chosen):
+        return [option.name for option in Draft(catalog.get("property"), chosen).names_to_ask()]
+
+    assert asked() == asked(players="human,human", mode="watch") == []
+    assert asked(players="human,human") == ["name_1", "name_2"]
+    assert asked(players="human,human", name_1="Ann") == ["name_2"]

@@ -5,13 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from property.states import CUTTHROAT, RACE, after, any_rules, random_states, state_at
 
-from parlour.core.blocks import Ring, Table
+from parlour.core.blocks import Log, Ring, Table
 from parlour.core.game import CHANCE
 from parlour.games.property import rules
 from parlour.games.property.screens import LONGEST_DETAIL, intro, present
 from parlour.games.property.settings import CLASSIC, MAX_AMOUNT, MAX_MULTIPLIER, Rules
-from parlour.games.property.state import LOG_LENGTH
-from parlour.games.property.view import parse, view_of
+from parlour.games.property.view import LOG_LENGTH, parse, view_of
 
 
 def test_the_intro_warns_only_of_rules_under_which_games_do_not_end():
@@ -56,6 +55,13 @@ def test_the_end_screen_has_each_players_figures():
     )
 
 
-def test_the_log_is_bounded_and_counts_every_line():
-    *_, last = random_states(CLASSIC, 4, random.Random(1))
-    assert len(last.log) == LOG_LENGTH < last.logged
+def test_the_log_is_bounded_in_play_and_whole_beside_the_board_at_the_end():
+    told = []
+    for state in random_states(CLASSIC, 4, random.Random(1), turns=300):
+        view = view_of(state, 0)
+        told += view.log[len(view.log) - (view.logged - len(told)) :]
+    playing, ended = (present(view_of(s, 0)).blocks for s in (state, after(state, "resign")))
+    assert playing[-1] == Log(tuple(told[-LOG_LENGTH:]), len(told))
+    assert ended[-1] == Log(tuple(told), len(told))
+    assert ended[0].squares == playing[0].squares
+    assert not any(token.active for token in ended[0].tokens)

@@ -105,6 +105,8 @@ class Game(ABC, Generic[S, V]):
     presets: tuple[Preset, ...] = ()
     preset_name = "level"
     """The name of the option that picks a preset."""
+    first_preset = ""
+    """The preset that menus start a newcomer on, where the defaults make a poor first game."""
     files: tuple[SettingsFile, ...] = ()
     opens_on_settings = False
     """Whether line mode shows the new-game screen even when the command names the game."""
@@ -160,6 +162,10 @@ class Game(ABC, Generic[S, V]):
     def question(self, given: Settings) -> Question | None:
         """What line mode asks next, when only these settings are known."""
         return None
+
+    def names_to_ask(self, settings: Settings) -> tuple[Option, ...]:
+        """The options for people's names that should be asked for before this game begins."""
+        return ()
 
     def variant(self, settings: Settings) -> str:
         """A few words, such as `expert`, shared by games whose results can be compared."""

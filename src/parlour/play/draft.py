@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from parlour.core.errors import BadOption
 from parlour.core.game import AnyGame
-from parlour.core.options import Settings
+from parlour.core.options import Option, Settings
 
 
 def replaced_by(game: AnyGame, name: str) -> tuple[str, ...]:
@@ -58,6 +58,11 @@ class Draft:
     loaded: Settings = field(default_factory=dict)
     """The settings in each file, by the kind of file. Later choices overrule them."""
 
+    @classmethod
+    def for_newcomer(cls, game: AnyGame) -> "Draft":
+        """What a menu starts from. Flags, programs and share codes start from the defaults."""
+        return cls(game, {game.preset_name: game.first_preset} if game.first_preset else {})
+
     @property
     def given(self) -> Settings:
         """What to start the game with."""
@@ -73,6 +78,10 @@ class Draft:
     def settings(self) -> Settings:
         """Every option's value, or BadOption."""
         return self.game.configure(self.given)
+
+    def names_to_ask(self) -> tuple[Option, ...]:
+        """The options for the names of people who have not given theirs, or BadOption."""
+        return self.game.names_to_ask(self.settings())
 
     def choose(self, name: str, value: object) -> "Draft":
         """The draft with this value for an option, or with this preset."""

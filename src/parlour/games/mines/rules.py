@@ -7,6 +7,7 @@ from parlour.core.errors import IllegalMove
 from parlour.core.game import CHANCE, RESIGN
 from parlour.core.options import Settings
 from parlour.core.text import plural
+from parlour.core.trail import Trail
 from parlour.games.mines import dealing, moves
 from parlour.games.mines.board import (
     BLANK,
@@ -20,7 +21,6 @@ from parlour.games.mines.board import (
     uncovered,
 )
 from parlour.games.mines.dealing import Order
-from parlour.games.mines.history import MoveHistory
 
 PLAYER = 0
 
@@ -42,7 +42,7 @@ class MinesState:
     fell_back: bool = False
     """Whether the board is an ordinary one, although a no-guess one was asked for."""
     exploded: int | None = None
-    moves: MoveHistory = MoveHistory()  # noqa: RUF009 (it is frozen)
+    moves: Trail[str] = Trail()  # noqa: RUF009 (it is frozen)
 
     @property
     def shape(self) -> Shape:

@@ -3,9 +3,22 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from parlour.core.trail import Trail
 from parlour.games.mines.board import CLOSED, FLAG, MINE, NUMBERS, UNOPENED, Shape, Square, showing
-from parlour.games.mines.history import MovesField
 from parlour.games.mines.rules import MinesState, Status
+
+
+class MovesField:
+    """A dataclass field that reads as a tuple. A trail becomes one only if it is read."""
+
+    def __get__(self, instance: object, owner: type) -> tuple[str, ...]:
+        if instance is None:
+            return ()
+        moves = vars(instance)["moves"] = tuple(vars(instance)["moves"])
+        return moves
+
+    def __set__(self, instance: object, moves: tuple[str, ...] | Trail[str]) -> None:
+        vars(instance)["moves"] = moves
 
 
 @dataclass(frozen=True)
@@ -22,7 +35,7 @@ class MinesView:
     fell_back: bool = False
     """Whether the board is an ordinary one, although a no-guess one was asked for."""
     status: Status = "playing"
-    moves: MovesField = MovesField()  # noqa: RUF009 (a descriptor)
+    moves: MovesField = MovesField()
     """The moves so far, as a tuple of strings."""
     exploded: Square | None = None
     layout: tuple[str, ...] | None = None

@@ -7,7 +7,7 @@ from typing import ClassVar
 from parlour.core.blocks import Block, Choice, Entry, Guess
 from parlour.core.errors import BadOption
 from parlour.core.randomness import derive
-from parlour.games.numbers.spaces import History, Reply, Space
+from parlour.games.numbers.spaces import Guesses, History, Reply, Space
 
 _STRIDE = 2_654_435_761
 """A prime above every space's size, so that multiplying by it permutes the secrets."""
@@ -85,18 +85,22 @@ class Puzzle(ABC):
         """A guess or a secret as people read it."""
         return guess
 
-    def score(self, history: History) -> int | None:
+    def score(self, history: Guesses) -> int | None:
         """The score of a finished run of guesses: by default, how many a win took."""
         return len(history) if self.cracked(history) else None
 
-    def status(self, history: History, whose: str) -> tuple[Block, ...]:
+    def legend(self) -> tuple[Block, ...]:
+        """What the replies mean, where that is too much to remember."""
+        return ()
+
+    def status(self, history: History, whose: str, over: bool) -> tuple[Block, ...]:
         """Anything shown about a run of guesses besides the guesses themselves."""
         return ()
 
-    def cracked(self, history: History) -> bool:
+    def cracked(self, history: Guesses) -> bool:
         return bool(history) and history[-1][1] == self.space.win
 
-    def spent(self, history: History) -> bool:
+    def spent(self, history: Guesses) -> bool:
         """Whether no try is left."""
         return 0 < self.tries <= len(history)
 

@@ -20,10 +20,13 @@ def _status(view: NumbersView) -> Iterator[Block]:
     guessed = view.rival if view.mode == "host" else view.history
     if puzzle.tries and not view.outcome:
         yield Facts((("Tries left", f"{puzzle.tries - len(guessed):,}"),))
+    over = view.outcome is not None
     if view.mode != "host":
-        yield from puzzle.status(view.history, "Computer's" if view.mode == "watch" else "Your")
+        whose = "Computer's" if view.mode == "watch" else "Your"
+        yield from puzzle.status(view.history, whose, over)
     if view.mode in ("host", "duel"):
-        yield from puzzle.status(view.rival, "Computer's")
+        yield from puzzle.status(view.rival, "Computer's", over)
+    yield from puzzle.legend()
 
 
 def _rows(puzzle: Puzzle, history: History) -> list[Guess]:

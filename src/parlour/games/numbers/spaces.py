@@ -5,12 +5,15 @@ tested against. Guesses and secrets are text, so that a code keeps its leading z
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from string import digits
 from typing import ClassVar
 
 Reply = tuple[int, ...]
 History = tuple[tuple[str, Reply], ...]
+Guesses = Sequence[tuple[str, Reply]]
+"""A history in a view's tuple or in a state's trail."""
 
 COLD, WARMER, WARM, HOT, BURNING, CORRECT = range(6)
 

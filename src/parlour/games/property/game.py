@@ -13,6 +13,7 @@ from parlour.core.options import (
     TEACH,
     WATCH,
     ChoiceOption,
+    Option,
     Settings,
     TextOption,
     Value,
@@ -124,6 +125,7 @@ class Property(Game[PropertyState, PropertyView]):
     options = (MODE, PLAYERS, STRENGTH, *NAME_OPTIONS, *RULE_OPTIONS)
     presets = PRESETS
     preset_name = "preset"
+    first_preset = "race"
     files = (RULES_FILE,)
     opens_on_settings = True
     query = QUERY
@@ -136,6 +138,11 @@ class Property(Game[PropertyState, PropertyView]):
         if one.name == two.name:
             raise BadOption(f"name_1 and name_2 must differ, but both are {quoted(one.name)}.")
         return settings
+
+    def names_to_ask(self, settings: Settings) -> tuple[Option, ...]:
+        if any(seat.computer for seat in self.seats(settings)):
+            return ()
+        return tuple(option for option in NAME_OPTIONS if settings[option.name] is None)
 
     def variant(self, settings: Settings) -> str:
         return preset_name(rules_of(settings)) or "house rules"

@@ -65,10 +65,10 @@ def _goal(rules: Rules) -> str:
 
 
 def present(view: PropertyView) -> Screen:
-    log = Log(view.log, view.logged)
+    log = Log(view.whole_log or view.log, view.logged)
     facts = [("Turn", f"{view.turn:,}"), ("Key", view.key)]
     if view.ending:
-        return Screen((log, Facts(tuple(facts)), _standings(view)))
+        return Screen((_ring(view), Facts(tuple(facts)), _standings(view), log))
     facts.append(("Goal", _goal(view.rules)))
     if _may_settle(view):
         facts.append(("Worth", "{:,} to {:,}".format(*view.net_worth)))
@@ -91,7 +91,7 @@ def _ring(view: PropertyView) -> Ring:
             player.square,
             player.cash,
             "in jail" if player.jailed else "",
-            active=seat == view.position.mover,
+            active=seat == view.position.mover and not view.ending,
             jumped=player.square == JAIL and view.die == 1,  # On Feelin' Lucky, or from next door.
         )
         for seat, player in enumerate(view.players)

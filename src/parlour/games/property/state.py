@@ -2,11 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from parlour.core.trail import Trail
 from parlour.games.property.board import FRESH_BOARD, Deeds, holdings
 from parlour.games.property.settings import Rules
-
-LOG_LENGTH = 40
-"""Enough lines for two turns running in which a player sells everything."""
 
 Phase = Literal[
     "first",  # Chance draws who starts.
@@ -78,8 +76,7 @@ class PropertyState(NamedTuple):
     last_offer: int = 0
     """The turn of the latest offer to settle, or 0."""
     ending: GameEnd | None = None
-    log: tuple[str, ...] = ()
-    logged: int = 0
+    log: Trail[str] = Trail()
     decided: tuple[Position | None, ...] = (None, None)
     """Where each seat's latest decision left the game. Luck is measured from there."""
 
@@ -110,7 +107,7 @@ class PropertyState(NamedTuple):
 
     def told(self, line: str) -> "PropertyState":
         """The state with one more line in its log."""
-        return self._replace(log=(*self.log[1 - LOG_LENGTH :], line), logged=self.logged + 1)
+        return self._replace(log=self.log.plus(line))
 
     def net_worth(self, seat: int) -> int:
         """Cash, plus what the bank would pay for the seat's properties."""

@@ -10,6 +10,9 @@ from parlour.games.property.rules import actor, legal_moves
 from parlour.games.property.settings import Rules
 from parlour.games.property.state import GameEnd, Landlord, Phase, Position, PropertyState
 
+LOG_LENGTH = 40
+"""Enough lines for two turns running in which a player sells everything."""
+
 
 class Lot(NamedTuple):
     """A square as it stands. The Electric Company's `rent` is for each pip of the roll."""
@@ -45,6 +48,8 @@ class PropertyView(NamedTuple):
     position: Position
     decided: Position | None
     """Where this seat's latest decision left the game."""
+    whole_log: tuple[str, ...] = ()
+    """Every line of the log, once the game is over."""
 
     @property
     def me(self) -> Landlord:
@@ -78,11 +83,12 @@ def view_of(state: PropertyState, seat: int) -> PropertyView:
         die=state.die,
         rolls=state.rolls,
         rules=state.rules,
-        log=state.log,
-        logged=state.logged,
+        log=state.log.last(LOG_LENGTH),
+        logged=len(state.log),
         ending=state.ending,
         position=state.position,
         decided=state.decided[seat],
+        whole_log=tuple(state.log) if state.ending else (),
     )
 
 

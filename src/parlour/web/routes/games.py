@@ -49,6 +49,8 @@ class GameCard:
     preset: str
     presets: dict[str, dict[str, Value]]
     query: QueryForm | None
+    first_preset: str
+    """The preset to start a newcomer on, or empty where the defaults will do."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ class Preview:
     """The preset that the settings follow, if any."""
     words: str
     """The variant, and the mode unless it is the usual one."""
+    names_to_ask: tuple[str, ...]
+    """The fields for the names of people who have not given theirs."""
 
 
 @dataclass(frozen=True)
@@ -188,6 +192,7 @@ def _preview(game: AnyGame, given: dict[str, Any]) -> Preview:
         intro=game.intro(settings),
         preset=preset_of(game, settings),
         words=reports.way_of_playing(game, variant, settings.get(MODE, "")),
+        names_to_ask=tuple(option.name for option in game.names_to_ask(settings)),
     )
 
 
@@ -211,4 +216,5 @@ def _card(game: AnyGame) -> GameCard:
             for preset in game.presets
         },
         query=form,
+        first_preset=game.first_preset,
     )

@@ -74,6 +74,7 @@ class HotCold(NumbersGame):
     )
     options = (MODE, STRENGTH, *_RULES)
     presets = (_STANDARD, _EASY)
+    first_preset = _EASY.name
     measure = Measure("health", lower_is_better=False)
     kernels = "parlour.games.numbers.solver.heat"
     query = Query(

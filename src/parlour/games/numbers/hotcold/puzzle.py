@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from string import digits
 
-from parlour.core.blocks import Block, Entry, Guess, Meter
+from parlour.core.blocks import Block, Entry, Facts, Guess, Meter
 from parlour.core.errors import BadOption, IllegalMove, MalformedMove
 from parlour.core.text import listed, quoted, tidy, whole_number
 from parlour.games.numbers.puzzle import Puzzle
@@ -15,6 +15,7 @@ from parlour.games.numbers.spaces import (
     HOT,
     WARM,
     WARMER,
+    Guesses,
     History,
     Numbers,
     Reply,
@@ -100,15 +101,26 @@ class HotColdPuzzle(Puzzle):
     def entry(self) -> Entry:
         return Entry(f"{self.numbers.low:,} to {self.numbers.high:,}", digits)
 
-    def health(self, history: History) -> int:
+    def health(self, history: Guesses) -> int:
         """What is left of 100 after the misses. It reaches 0 only with the last try."""
         misses = len(history) - self.cracked(history)
         if misses == self.tries:
             return 0
         return max(1, FULL_HEALTH - misses * math.ceil(FULL_HEALTH / self.tries))
 
-    def score(self, history: History) -> int:
+    def score(self, history: Guesses) -> int:
         return self.health(history) if self.cracked(history) else 0
 
-    def status(self, history: History, whose: str) -> tuple[Block, ...]:
+    def legend(self) -> tuple[Block, ...]:
+        """How far each temperature reaches: in numbers, or in steps where those vary."""
+        even = self.numbers.even
+        step = self.numbers.step(0) if even else 1
+        reaches = [f"±{steps * step:,}" for steps in range(1, BURNING + 1)]
+        reaches[0] += "" if even else " step"
+        bands = zip(map(str.capitalize, _WORDS[BURNING:COLD:-1]), reaches, strict=True)
+        return (Facts((*bands, ("Cold", "further") if even else ("Step", "secret ÷ 8"))),)
+
+    def status(self, history: History, whose: str, over: bool) -> tuple[Block, ...]:
+        if over:
+            return (Meter(f"{whose} final score", self.score(history), FULL_HEALTH),)
         return (Meter(f"{whose} health", self.health(history), FULL_HEALTH),)

@@ -52,10 +52,10 @@
  *   example: string}} Query
  * @typedef {{id: string, title: string, summary: string, manual: string, timed: boolean,
  *   fields: Field[], preset: string, presets: Record<string, Record<string, Value>>,
- *   query: Query | null}} Game
+ *   query: Query | null, first_preset: string}} Game
  * @typedef {{games: Game[], daily: string, guest: boolean, address: string}} Site
  * @typedef {{game: string, variant: string, settings: Record<string, Value>,
- *   intro: string[], preset: string | null, words: string}} Preview
+ *   intro: string[], preset: string | null, words: string, names_to_ask: string[]}} Preview
  */
 
 /**
