@@ -46,14 +46,35 @@ def test_a_replay_becomes_the_same_moves(moves, result, exploded):
     assert (view.moves, match.outcome.results, view.exploded) == (moves, (result,), exploded)
 
 
+def figures(match):
+    found = GAME.coach().statistics(match.view(0), match.milliseconds / 1000)
+    return {figure.name: figure.value for figure in found}
+
+
+def test_clicks_that_did_nothing_count_against_efficiency():
+    direct = figures(replayed(recorded("open B2", "open H8", "open C3")))
+    idle = figures(replayed(recorded("open B2", "open B2", "chord B2", "open H8", "open C3")))
+    assert direct["efficiency"] / idle["efficiency"] == pytest.approx(5 / 3)
+
+
 @pytest.mark.parametrize(
-    ("name", "needed", "milliseconds"),
-    [("arbiter_beg.avf", "28", 3070), ("beg.rmv", "2", 515), ("test_subject.evf", "167", 69597)],
+    ("name", "needed", "milliseconds", "clicks"),
+    [
+        ("arbiter_beg.avf", 28, 3070, 20),
+        ("beg.rmv", 2, 515, 2),
+        ("test_subject.evf", 167, 69597, 334),
+    ],
 )
-def test_replays_from_other_programs(cases, name, needed, milliseconds):
+def test_replays_from_other_programs(cases, name, needed, milliseconds, clicks):
     match = replayed((cases / "public" / name).read_bytes(), name[-4:])
     assert (match.outcome.results, match.events[-1].at) == (("win",), milliseconds)
-    assert dict(GAME.present(match.view(0), 1).blocks[0].items)["3BV"] == needed
+    assert figures(match) == {
+        "time": milliseconds / 1000,
+        "3bv": needed,
+        "3bv_per_second": needed / (milliseconds / 1000),
+        "efficiency": needed / clicks,
+    }
+    assert dict(GAME.present(match.view(0), 1).blocks[0].items)["3BV"] == str(needed)
 
 
 @pytest.mark.parametrize("suffix", GAME.replay_suffixes)

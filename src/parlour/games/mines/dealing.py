@@ -19,7 +19,7 @@ from parlour.games.mines.settings import MAX_DRAWS, shape_of
 NOT_FOUND = "no board"
 """Chance's move when none of its draws can be cleared without a guess."""
 
-_LAY = re.compile(r"lay (\S+) draw (0|[1-9][0-9]{0,3})")
+_LAY = re.compile(r"lay (\S+) draw (0|[1-9][0-9]{0,3})(?: clicks ([0-9]{1,9}) in ([0-9]{1,9}))?")
 _SQUARES_TRIED = 1_000_000
 """The search for a no-guess board ends once its draws add up to this many squares."""
 
@@ -47,6 +47,17 @@ class Order(NamedTuple):
         if self.start is None or self.first == "any":
             return []
         return [self.start, *(self.shape.around(self.start) if self.first == "opening" else ())]
+
+
+class Recorded(NamedTuple):
+    """Another program counted so many clicks, idle ones included, in a game of so many moves."""
+
+    clicks: int
+    moves: int
+
+    def noted_on(self, laying: str) -> str:
+        """Chance's move, with this count added so that the log keeps it."""
+        return f"{laying} clicks {self.clicks} in {self.moves}"
 
 
 def draw_mines(order: Order, seed: int, draw: int) -> list[int]:
@@ -82,8 +93,8 @@ def _spell(layout: bytes, draw: int) -> str:
     return f"lay {spell_layout(layout)} draw {draw}"
 
 
-def read(order: Order, move: str) -> tuple[bytes, int]:
-    """The layout and draw of chance's move, if it is a board that was asked for."""
+def read(order: Order, move: str) -> tuple[bytes, int, Recorded | None]:
+    """The layout, draw and any count of clicks in chance's move, if it is the board asked for."""
     found = _LAY.fullmatch(move)
     if not found or int(found[2]) > MAX_DRAWS:
         raise MalformedMove("The mines must be laid first.")
@@ -94,4 +105,4 @@ def read(order: Order, move: str) -> tuple[bytes, int]:
         raise IllegalMove("There is a mine where the first move allows none.")
     if order.layout is not None and layout != read_layout(order.shape, order.layout):
         raise IllegalMove("That is not the board of the settings.")
-    return layout, int(found[2])
+    return layout, int(found[2]), Recorded(int(found[3]), int(found[4])) if found[3] else None

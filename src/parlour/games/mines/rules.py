@@ -20,7 +20,7 @@ from parlour.games.mines.board import (
     flood,
     uncovered,
 )
-from parlour.games.mines.dealing import Order
+from parlour.games.mines.dealing import Order, Recorded
 
 PLAYER = 0
 
@@ -43,6 +43,7 @@ class MinesState:
     """Whether the board is an ordinary one, although a no-guess one was asked for."""
     exploded: int | None = None
     moves: Trail[str] = Trail()  # noqa: RUF009 (it is frozen)
+    recorded: Recorded | None = None
 
     @property
     def shape(self) -> Shape:
@@ -87,8 +88,13 @@ def _lay(state: MinesState, move: str) -> MinesState:
     order = state.order
     if move == dealing.NOT_FOUND and order.no_guess:
         return replace(state, status="offer")
-    layout, draw = dealing.read(order, move)
-    laid = replace(state, order=order._replace(draw=draw), truth=uncovered(state.shape, layout))
+    layout, draw, recorded = dealing.read(order, move)
+    laid = replace(
+        state,
+        order=order._replace(draw=draw),
+        truth=uncovered(state.shape, layout),
+        recorded=recorded,
+    )
     return laid if order.start is None else _open(laid, [order.start])
 
 

@@ -40,6 +40,8 @@ class MinesView:
     exploded: Square | None = None
     layout: tuple[str, ...] | None = None
     """Once the game is over, the rows with every square open and `*` for a mine."""
+    clicks: int | None = None
+    """At the end of another program's replay, how many clicks it counted."""
 
     @property
     def width(self) -> int:
@@ -103,6 +105,7 @@ def view_of(state: MinesState) -> MinesView:
     """The player's view. The layout stays out of it until the game is over."""
     shape, order = state.shape, state.order
     revealed = state.truth and state.status != "playing"
+    clicks, moves = state.recorded or (None, None)
     view = MinesView(
         rows=shape.rows(state.cells),
         mines=order.mines,
@@ -113,6 +116,7 @@ def view_of(state: MinesState) -> MinesView:
         moves=state.moves,
         exploded=None if state.exploded is None else shape.square(state.exploded),
         layout=shape.rows(state.truth) if revealed else None,
+        clicks=clicks if moves == len(state.moves) else None,
     )
     # These would take a pass over the whole board to work out again from the rows.
     vars(view).update(shape=shape, cells=state.cells, safe_left=state.safe_left)

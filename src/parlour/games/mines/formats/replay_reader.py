@@ -19,6 +19,7 @@ _FLAGS = (11, 14)
 _EXPLODED = 15
 _MOUSE_MOVE = "mv"
 _MEMORY_BYTES = 2**31
+_LONG_AFTER = 1e8
 
 
 def _flat(rows: list[list[int]]) -> list[int]:
@@ -57,7 +58,9 @@ def main() -> None:
     video.analyse()
     mines = [square for square, cell in enumerate(_flat(video.board)) if cell == _MINE]
     game = {"width": video.column, "height": video.row, "mines": mines}
-    json.dump({**game, "clicks": list(_clicks(video))}, sys.stdout)
+    clicks = list(_clicks(video))
+    video.current_time = _LONG_AFTER  # The clicks are counted up to this time.
+    json.dump({**game, "clicks": clicks, "clicks_made": video.cl}, sys.stdout)
 
 
 if __name__ == "__main__":

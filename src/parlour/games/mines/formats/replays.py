@@ -41,7 +41,9 @@ def read(data: bytes, suffix: str) -> tuple[Settings, list[Event]]:
     try:
         board = set_board(Shape(game["width"], game["height"]), game["mines"])
         settings = complete(check_values(OPTIONS, board))
-        return settings, list(_events(settings, [_Click(**click) for click in game["clicks"]]))
+        laying, *played = _events(settings, [_Click(**click) for click in game["clicks"]])
+        made = dealing.Recorded(game["clicks_made"], sum(event.move != RESIGN for event in played))
+        return settings, [laying._replace(move=made.noted_on(laying.move)), *played]
     except (ParlourError, IndexError, ValueError, OverflowError):
         raise BadFile(f"The {kind} replay is not a game under the ordinary rules.") from None
 
