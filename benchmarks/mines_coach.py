@@ -102,13 +102,13 @@ def report(title: str, timings: Iterator[float]) -> None:
     )
 
 
-def large_log(side: int, style: str) -> list[Event]:
-    return cleared(Match(GAME, GAME.configure({"width": side}), 1), style).events
+def large_log(board: dict[str, int], style: str) -> list[Event]:
+    return cleared(Match(GAME, GAME.configure(board), 1), style).events
 
 
-def large_review(side: int, events: list[Event]) -> tuple[float, float]:
+def large_review(board: dict[str, int], events: list[Event]) -> tuple[float, float]:
     """The seconds that it takes to load and review a game, and the process's peak megabytes."""
-    settings = GAME.configure({"width": side})
+    settings = GAME.configure(board)
     COACH.warm(settings)
     seconds = timed(lambda: review(Session.of(Match(GAME, settings, 1, events))))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
@@ -121,6 +121,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=30, help="games at each level")
     parser.add_argument("--sides", type=int, nargs="+", default=[81, 255])
     parser.add_argument("--styles", nargs="+", choices=STYLES, default=list(STYLES))
+    parser.add_argument("--density", type=float, default=0.15, help="of a large board's mines")
     given = parser.parse_args()
     if given.what == "levels":
         COACH.warm(GAME.configure({}))
@@ -133,11 +134,12 @@ def main() -> None:
     with ProcessPoolExecutor(1, context, max_tasks_per_child=1) as fresh:
         for style in given.styles:
             for side in given.sides:
-                events = fresh.submit(large_log, side, style).result()
-                seconds, peak = fresh.submit(large_review, side, events).result()
-                board = f"{side}x{side}, {STYLES[style]}"
+                board = {"width": side, "mines": round(given.density * side**2)}
+                events = fresh.submit(large_log, board, style).result()
+                seconds, peak = fresh.submit(large_review, board, events).result()
+                title = f"{side}x{side}, {STYLES[style]}"
                 print(
-                    f"{board:<48}{len(events):7,} events{seconds:7.1f} s{peak:6.0f} MB", flush=True
+                    f"{title:<48}{len(events):7,} events{seconds:7.1f} s{peak:6.0f} MB", flush=True
                 )
 
 

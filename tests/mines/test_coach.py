@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 import tracemalloc
@@ -11,7 +12,8 @@ from mines.truth import Truth
 
 from parlour.core.randomness import Stream
 from parlour.games.mines import moves, solver
-from parlour.games.mines.coach import advice
+from parlour.games.mines.board import showing
+from parlour.games.mines.coach import advice, locality
 from parlour.games.mines.coach.claims.guesses import FiftyFifty, Rivals
 from parlour.games.mines.game import GAME
 
@@ -227,6 +229,27 @@ def test_judging_a_plain_move_holds_nothing_as_large_as_the_board():
     tracemalloc.stop()
     assert judgement.loss == 0
     assert peak < turn.before.shape.area
+
+
+def test_a_board_opened_all_over_is_judged_a_part_at_a_time():
+    match = dealt(width=120, mines=2300, first="any")
+    squares = random.Random(0).sample(showing(match.state.truth, "12345678"), 1200)
+    match.play(moves.spell(match.state.shape, "open", squares))
+    view = match.view(0)
+    whole = advice.analyse(view)
+    assert locality.scattered(view)
+    assert whole.exact
+    for square in (0, 119, 7260, 14399, *squares[:20]):
+        part = locality.analyse_around(view, square, min(locality.REACHES))
+        assert set(part.safe) <= set(whole.safe)
+        assert set(part.mined) <= set(whole.mined)
+    estimates = 0
+    for square in [at for at in range(0, 14400, 500) if 0.05 < whole.odds[at] < 0.95]:
+        judgement = COACH.judge(view, moves.spell(view.shape, "open", [square]), view)
+        assert judgement.loss == pytest.approx(whole.odds[square], abs=0.03)
+        assert view.shape.find(judgement.better.split()[1]) in whole.safe
+        estimates += not judgement.exact
+    assert estimates > 10
 
 
 def test_a_long_game_keeps_every_move_in_a_plain_tuple():

@@ -131,12 +131,3 @@ def rivals(view: MinesView, choice: ChosenSquare, other: int, rating: Rating | N
 
 def _visibly_more(share: float, than: float) -> bool:
     return share > than + TIE and percent(share) != percent(than)
-
-
-def nearest_safe(view: MinesView, analysis: Analysis, square: int, most: int) -> list[int]:
-    """Some of the safe squares, the nearest to this square first."""
-    safe = np.flatnonzero(analysis.odds == 0)
-    row, column = divmod(square, view.width)
-    distances = np.hypot(safe // view.width - row, safe % view.width - column)
-    nearest: list[int] = safe[np.argsort(distances, kind="stable")[:most]].tolist()
-    return nearest

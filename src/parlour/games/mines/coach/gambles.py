@@ -7,7 +7,7 @@ from parlour.core.claims import Claim, Speech
 from parlour.core.coach import Judgement
 from parlour.games.mines import moves
 from parlour.games.mines.board import CLOSED
-from parlour.games.mines.coach import advice
+from parlour.games.mines.coach import advice, locality
 from parlour.games.mines.coach.claims.deductions import ClueComparison, Method, SquareDeduction
 from parlour.games.mines.coach.claims.guesses import Guessing, MustGuess
 from parlour.games.mines.coach.claims.verdicts import (
@@ -25,7 +25,7 @@ from parlour.games.mines.solver import Analysis
 from parlour.games.mines.view import MinesView
 
 _STEPS_TOLD = 3
-_NEAREST_TRIED = 6
+_NEAREST_TRIED = 20
 _FAULTS: dict[Method, Fault] = {Method.ONE_CLUE: "single", Method.TWO_CLUES: "compare"}
 
 
@@ -48,7 +48,7 @@ def judge(
 ) -> Judgement | None:
     """The worth of a move that opens these squares, or None if they are all certainly safe."""
     view = prover.view
-    analysis = advice.analyse(view)
+    analysis = _analyse(prover, squares)
     risky = [square for square in squares if analysis.odds[square] > 0]
     if not risky:
         return None
@@ -76,6 +76,16 @@ def judge(
         fatal=after.exploded is not None,
         lesson=Speech(lesson) if error else "",
     )
+
+
+def _analyse(prover: Prover, squares: list[int]) -> Analysis:
+    """The whole board's odds, or on a scattered board those of a part with a plain safe square."""
+    view = prover.view
+    for reach in locality.REACHES if locality.scattered(view) else ():
+        nearby = locality.analyse_around(view, squares[0], reach)
+        if all(nearby.odds[at] >= 0 for at in squares) and _plain_near(prover, nearby, squares[0]):
+            return nearby
+    return advice.analyse(view)
 
 
 def _verdict(prover: Prover, analysis: Analysis, risky: list[int]) -> _Verdict:
@@ -145,12 +155,15 @@ def _forced(view: MinesView, guess: Guessing, square: int) -> _Verdict:
 def _safe_near(prover: Prover, analysis: Analysis, square: int) -> Proof:
     """An easy proof of a safe square that the player could have opened instead of this one."""
     view = prover.view
-    if view.shape.area > Prover.SMALL_BOARD:
-        for safe in advice.nearest_safe(view, analysis, square, _NEAREST_TRIED):
-            if prover.settle_nearby([safe]):
-                return prover.noted(safe)
+    if view.shape.area > Prover.SMALL_BOARD and (proof := _plain_near(prover, analysis, square)):
+        return proof
     unflagged = [at for at in analysis.safe if view.cells[at] == CLOSED]
     return Prover(view).certain(unflagged or analysis.safe, False)
+
+
+def _plain_near(prover: Prover, analysis: Analysis, square: int) -> Proof | None:
+    nearest = locality.nearest_safe(prover.view, analysis, square, _NEAREST_TRIED)
+    return next((prover.noted(safe) for safe in nearest if prover.settle_nearby([safe])), None)
 
 
 def _missed(key: SquareDeduction) -> BoardLesson:

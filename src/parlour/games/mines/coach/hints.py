@@ -4,6 +4,7 @@ from parlour.core.claims import Claim, Speech, marks_of
 from parlour.core.coach import Hint, HintSteps
 from parlour.games.mines import moves
 from parlour.games.mines.board import FLAG, showing
+from parlour.games.mines.coach.claims.deductions import Method
 from parlour.games.mines.coach.claims.guesses import MustGuess
 from parlour.games.mines.coach.claims.pointers import (
     BoardNudge,
@@ -23,6 +24,8 @@ from parlour.games.mines.coach.proofs.clues import Clues
 from parlour.games.mines.view import MinesView
 
 _STEPS_TOLD = 4
+_FIRST_MOVES = 3
+"""After so many moves, a tip no longer says that one number is enough."""
 
 
 def tip(view: MinesView) -> Speech:
@@ -32,7 +35,8 @@ def tip(view: MinesView) -> Speech:
     found = _safe_or_guess(view, Prover(view))
     if isinstance(found, MustGuess):
         return Speech(found, _too_many_flags(view))
-    return Speech(SafeExists(), BoardNudge(found.key), _too_many_flags(view))
+    routine = found.key.method == Method.ONE_CLUE and len(view.moves) > _FIRST_MOVES
+    return Speech(SafeExists(), None if routine else BoardNudge(found.key), _too_many_flags(view))
 
 
 def hints(view: MinesView) -> HintSteps:

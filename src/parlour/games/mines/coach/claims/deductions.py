@@ -346,7 +346,7 @@ class AlsoSafe(BoardClaim):
     safe: Squares
 
     def words(self) -> str:
-        return sentences(f"harder reasoning shows that {self.verdict(self.safe, ())} too")
+        return sentences(f"further reasoning shows that {self.verdict(self.safe, ())} too")
 
     def marks(self) -> tuple[Mark, ...]:
         return self.lit("safe", *self.safe)

@@ -94,7 +94,7 @@ class Ranked(BoardClaim):
 
 @dataclass(frozen=True)
 class Exploded(BoardClaim):
-    """The mine that went off. A `sound` guess is bad luck, and a `needless` one is an error."""
+    """The mine that went off. A `sound` guess is bad luck, `needless` an error, `poor` both."""
 
     square: int
     guess: Literal["sound", "needless", "poor"]
@@ -103,7 +103,7 @@ class Exploded(BoardClaim):
         blame = {
             "sound": " That was bad luck, not an error.",
             "needless": " That was an error, not bad luck.",
-            "poor": "",
+            "poor": " Some guess had to be made, so luck had its part in that.",
         }[self.guess]
         return f"The mine at {self.name(self.square)} went off.{blame}"
 

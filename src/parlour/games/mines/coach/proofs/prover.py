@@ -92,7 +92,7 @@ class Prover:
 
     def noted(self, square: int) -> Proof:
         """The proof of a square that the notes have settled."""
-        return Proof(square, tuple(support([square], self.notes.reasons)))
+        return _pruned(square, support([square], self.notes.reasons))
 
     def easiest_noted(self, squares: Collection[int]) -> Proof | None:
         wanted = set(squares)
@@ -145,7 +145,7 @@ class Prover:
         return {clue.square: clue for clue in read if clue.room}
 
     def _ending(self, square: int, step: SquareDeduction) -> Proof:
-        return Proof(square, (*support(step.given, self.notes.reasons), step))
+        return _pruned(square, [*support(step.given, self.notes.reasons), step])
 
     def _by_chain(self, squares: Iterable[int], mined: bool) -> Proof | None:
         found = filter(None, (chain(self.notes, square, mined, self._live) for square in squares))
@@ -195,6 +195,17 @@ class Prover:
             view.shape, tuple(clues), *_sides(square, mined), view.mines, found, cleared
         )
         return self._ending(square, step)
+
+
+def _pruned(square: int, steps: list[SquareDeduction]) -> Proof:
+    """A proof without the steps whose findings a later one makes again before they are used."""
+    kept, needed = [], {square}
+    for step in reversed(steps):
+        if not needed.isdisjoint(step.settles):
+            kept.append(step)
+            needed.difference_update(step.settles)
+            needed.update(step.given)
+    return Proof(square, tuple(reversed(kept)))
 
 
 def _sides(square: int, mined: bool) -> tuple[tuple[int, ...], tuple[int, ...]]:
