@@ -7,7 +7,10 @@ python benchmarks/review_size.py --side 255
 import argparse
 import resource
 import time
+from concurrent.futures import ProcessPoolExecutor
 
+from parlour.core.game import Event
+from parlour.core.options import Settings
 from parlour.core.squares import square_name
 from parlour.games.mines.coach.advice import analyse
 from parlour.games.mines.game import GAME
@@ -19,7 +22,7 @@ from parlour.play.session import Session
 DENSITY = 0.265
 
 
-def cleared(side: int) -> Match:
+def cleared(side: int) -> tuple[Settings, list[Event]]:
     """A game of one move for each square that is proven safe or a mine. Its guesses are lucky."""
     board = {"width": side, "height": side, "mines": round(DENSITY * side * side)}
     match = Match(GAME, GAME.configure(board), 1)
@@ -35,13 +38,15 @@ def cleared(side: int) -> Match:
             if match.state.cells[square] == "." and not match.outcome:
                 verb = "flag" if truth[square] == "*" else "open"
                 match.play(f"{verb} {square_name(*divmod(square, side))}")
-    return match
+    return dict(match.settings), match.events
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--side", type=int, default=255, help="squares along each edge")
-    match = cleared(parser.parse_args().side)
+    with ProcessPoolExecutor(1) as other:  # Playing the game is not charged to its review.
+        settings, events = other.submit(cleared, parser.parse_args().side).result()
+    match = Match(GAME, settings, 1, events)
     GAME.coach().warm(match.settings)
     began = time.process_time()
     moves = review(Session.of(match)).moves

@@ -10,6 +10,7 @@ import runpy
 from pathlib import Path
 
 import pytest
+from mines.test_replays import recorded, replayed
 from play.review_checkers import CHECKERS, Play, check
 
 import parlour
@@ -233,3 +234,25 @@ def test_on_a_small_terminal_the_opening_stays_in_sight(monkeypatch, capsys):
     printed = capsys.readouterr().out
     assert "Grade" in printed
     assert printed.count(f"2. {found.moves[1].words}: ") >= 2
+
+
+@pytest.mark.parametrize(
+    ("last", "kind", "words"),
+    [
+        ("open A1", opening.FatalError, "You lost through an error: "),
+        ("", opening.Undecided, "Nothing is decided yet"),
+    ],
+)
+def test_a_replay_is_reviewed_like_any_game(last, kind, words):
+    match = replayed(recorded("open A8", "open A1"))
+    session = Session.of(match if last else match.rewound(len(match.events) - 1))
+    assert kind in check_review(session)
+    assert review(session).opening.startswith(words)
+
+
+def test_a_mine_is_put_down_to_luck_only_where_the_guess_was_sound():
+    board, kinds = {"width": 6, "height": 6, "mines": 12}, set()
+    for seed in range(12):
+        kinds |= check_review(played("mines", board, 1, seed))
+    assert opening.FatalLuck in kinds
+    assert opening.FatalError not in kinds
