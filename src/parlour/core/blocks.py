@@ -120,8 +120,9 @@ class Gesture:
 class Grid:
     """A board of squares, one character each.
 
-    `0` to `8` is open, `.` closed, `F` flagged, `*` a mine, `X` the mine that went off and `!`
-    a wrong flag. Any other character is drawn as itself, on an open square.
+    `0` to `8` is open, `.` closed, `F` flagged, `?` closed with a question mark, `*` a mine, `X`
+    the mine that went off and `!` a wrong flag. Any other character is drawn as itself, on an
+    open square.
 
     `gestures` say what can be done to a square now. A button makes the first that applies.
     A game may give only the verbs: `primary` for a click on a closed square, `secondary` for a
@@ -139,10 +140,10 @@ class Grid:
 
     def __post_init__(self) -> None:
         if not self.gestures and (self.primary or self.secondary or self.chord):
-            opened = "".join(sorted(set("".join(self.rows)) - set(".F")))
+            opened = "".join(sorted(set("".join(self.rows)) - set(".F?")))
             usual = (
-                Gesture(self.primary, "."),
-                Gesture(self.secondary, ".F", ("secondary",), "f"),
+                Gesture(self.primary, ".?"),
+                Gesture(self.secondary, ".F?", ("secondary",), "f"),
                 Gesture(self.chord, opened, ("primary", "middle"), "c"),
             )
             object.__setattr__(self, "gestures", tuple(each for each in usual if each.verb))

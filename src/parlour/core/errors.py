@@ -15,6 +15,10 @@ class IllegalMove(ParlourError):
     """A well-formed move that the rules do not allow now."""
 
 
+class IdleMove(IllegalMove):
+    """A move that has nothing to act on. It is not logged, and a person is not told off for it."""
+
+
 class StaleMove(ParlourError):
     """A move made against a position that has since changed."""
 

@@ -11,6 +11,7 @@ from parlour.core.blocks import Block, Choice, Grid, Prompt, Screen
 from parlour.core.coach import Hint
 from parlour.core.errors import (
     BadOption,
+    IdleMove,
     IllegalMove,
     MalformedMove,
     ParlourError,
@@ -183,8 +184,11 @@ class Session:
         self.submit(text)
         self.settle()
 
-    def submit(self, text: str, revision: int | None = None) -> None:
-        """Make a move and save it. Give the revision that was on screen to refuse a stale one."""
+    def submit(self, text: str, revision: int | None = None) -> str:
+        """Make a move and save it. Give the revision that was on screen to refuse a stale one.
+
+        A move with nothing to act on changes nothing, and gives the reason in place of an error.
+        """
         with self._lock:
             self._check(revision)
             match = self.match.copy()
@@ -193,11 +197,15 @@ class Session:
                 if tidy(text) not in (NEXT, "n", ""):
                     raise MalformedMove(f"You are watching, so {quoted(text)} is not a move.")
                 self._now.step_owed = True
-                return
+                return ""
             self._check_turn(match)
-            step = match.play(text, self._milliseconds())
+            try:
+                step = match.play(text, self._milliseconds())
+            except IdleMove as idle:
+                return str(idle)
             lesson = step if self._teaching and step.event.move != RESIGN else None
             self._commit(Moment(match, unjudged=lesson, tip_owed=self._teaching))
+            return ""
 
     def undo(self, revision: int | None = None) -> None:
         """Take back the last move that a person made. Chance will deal the same again."""

@@ -199,7 +199,8 @@ class _LineGame:
         move = keys.get(word) or typed or prompt.default
         if not move:
             raise MalformedMove("Nothing was typed. Type a move, or help.")
-        self._slowly(lambda: self.session.submit(move))
+        if idle := self._slowly(lambda: self.session.submit(move)):
+            self.terminal.say(idle, "muted")
 
     def _after_the_end(self, word: str) -> Session | None:
         session = self.session

@@ -15,13 +15,14 @@ _STYLES = {
     "3": "red",
     "4": "magenta",
     "F": "bold yellow",
+    "?": "yellow",
     "*": "bold",
     "X": "bold reverse red",
     "!": "bold red",
     **dict.fromkeys("5678", "cyan"),
 }
 _MARKS: dict[Role, tuple[str, str, str]] = {
-    "area": ("?", "bold yellow", "look here"),
+    "area": ("~", "bold yellow", "look here"),
     "clue": (">", "bold reverse", "clue"),
     "safe": ("s", "bold green", "safe"),
     "mine": ("m", "bold red", "mine"),
@@ -78,7 +79,7 @@ def _square(grid: Grid, row: int, column: int, role: Role | None) -> tuple[str, 
         sign, style, _ = _MARKS[role]
         return (sign if face == "." else sign + face), style
     risk = grid.odds[row][column] if grid.odds else None
-    if risk is None or face not in ".F":
+    if risk is None or face not in ".F?":
         return face, _STYLES.get(face, "")
     if risk in (0, 1):
         sign, style, _ = _MARKS["mine" if risk else "safe"]

@@ -78,7 +78,7 @@ class Mines(Game[MinesState, MinesView]):
     def parse(self, view: MinesView, text: str) -> str:
         if view.status == "offer":
             return moves.interpret_consent(text)
-        return moves.interpret(view.shape, view.cells, text)
+        return moves.interpret(view.shape, view.cells, text, view.questioned)
 
     def apply(self, state: MinesState, move: str) -> MinesState:
         return rules.apply(state, move)

@@ -1,7 +1,7 @@
 """Moves as the log spells them, and as people type them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 from parlour.core.errors import IllegalMove, MalformedMove
@@ -13,15 +13,19 @@ from parlour.games.mines.board import CLOSED, FLAG, NUMBERS, Shape
 OPEN = "open"
 TOGGLE = "flag"
 CHORD = "chord"
+QUESTION = "question"
+"""Puts a question mark on, in place of any flag, or takes it off."""
+CYCLE = "mark"
+"""Typed but never logged: the next of a flag, a question mark and neither."""
 ORDINARY = "ordinary"
 """Accepts an ordinary board, where none was found that needs no guess."""
 
 _UNFLAG = "unflag"
 _VERBS = {OPEN: OPEN, TOGGLE: TOGGLE, CHORD: CHORD, _UNFLAG: _UNFLAG}
-_VERBS |= {verb[0]: verb for verb in _VERBS}
+_VERBS |= {verb[0]: verb for verb in _VERBS} | {QUESTION: QUESTION, "?": QUESTION, CYCLE: CYCLE}
 _NAME = r"[a-z]{1,3}[ ,]*+[0-9]{1,6}+"
 _NAMES = re.compile(rf"(?:{_NAME}[ ,]*+)++")
-_COMMAND = re.compile(rf"({'|'.join(_VERBS)}) ?({_NAMES.pattern})")
+_COMMAND = re.compile(rf"({'|'.join(map(re.escape, _VERBS))}) ?({_NAMES.pattern})")
 
 
 class Action(NamedTuple):
@@ -39,7 +43,7 @@ def spell(shape: Shape, verb: str, squares: Iterable[int]) -> str:
 def read(shape: Shape, move: str) -> Action:
     """The move that `spell` wrote."""
     verb, *names = move.split(" ")
-    if verb not in (OPEN, TOGGLE, CHORD) or not names:
+    if verb not in (OPEN, TOGGLE, CHORD, QUESTION) or not names:
         raise _not_a_move(move)
     squares = tuple(map(shape.find, names))
     if move != spell(shape, verb, dict.fromkeys(squares)):
@@ -49,8 +53,11 @@ def read(shape: Shape, move: str) -> Action:
     return Action(verb, squares)
 
 
-def interpret(shape: Shape, cells: str, text: str) -> str:
-    """The move that typed text means on this board. Opening an open number chords it."""
+def interpret(shape: Shape, cells: str, text: str, questioned: Container[int] | None = None) -> str:
+    """The move that typed text means on this board. Opening an open number chords it.
+
+    `questioned` are the squares with a question mark, or None where those are off.
+    """
     typed = tidy(text)
     verb, names = _split(shape, typed)
     squares = list(dict.fromkeys(map(shape.find, re.findall(_NAME, names))))
@@ -59,6 +66,10 @@ def interpret(shape: Shape, cells: str, text: str) -> str:
             if cells[square] != FLAG:
                 raise IllegalMove(f"{shape.name(square)} has no flag.")
         verb = TOGGLE
+    elif verb == CYCLE:
+        first = squares[0]
+        noted = questioned is not None and (cells[first] == FLAG or first in questioned)
+        verb = QUESTION if noted else TOGGLE
     elif verb == OPEN:
         if unopened := [square for square in squares if cells[square] not in NUMBERS]:
             squares = unopened
@@ -98,7 +109,7 @@ def opened_by(shape: Shape, cells: str, move: str) -> list[int]:
     if move in (ORDINARY, RESIGN):
         return []
     action = read(shape, move)
-    return [] if action.verb == TOGGLE else targets(shape, cells, action)
+    return [] if action.verb in (TOGGLE, QUESTION) else targets(shape, cells, action)
 
 
 def towards_opening(shape: Shape, cells: str, squares: Sequence[int]) -> str:

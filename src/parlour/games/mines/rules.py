@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from parlour.core.errors import IllegalMove
+from parlour.core.errors import IdleMove, IllegalMove
 from parlour.core.game import CHANCE, RESIGN
 from parlour.core.options import Settings
 from parlour.core.text import plural
@@ -43,6 +43,8 @@ class MinesState:
     """Whether the board is an ordinary one, although a no-guess one was asked for."""
     exploded: int | None = None
     moves: Trail[str] = Trail()  # noqa: RUF009 (it is frozen)
+    questioned: frozenset[int] | None = None
+    """The closed squares that have a question mark, or None where question marks are off."""
     recorded: Recorded | None = None
 
     @property
@@ -52,7 +54,8 @@ class MinesState:
 
 def start(settings: Settings) -> MinesState:
     order = Order.of(settings)
-    return MinesState(order, CLOSED * order.shape.area, order.shape.area - order.mines)
+    area, questioned = order.shape.area, frozenset[int]() if settings["question_marks"] else None
+    return MinesState(order, CLOSED * area, area - order.mines, questioned=questioned)
 
 
 def turn(state: MinesState) -> int:
@@ -75,6 +78,8 @@ def apply(state: MinesState, move: str) -> MinesState:
     made = replace(state, moves=state.moves.plus(move))
     if action.verb == moves.TOGGLE:
         return _toggle(made, action.squares)
+    if action.verb == moves.QUESTION:
+        return _question(made, action.squares)
     if action.verb == moves.CHORD:
         _check_chord(state, action.squares[0])
     else:
@@ -111,7 +116,21 @@ def _toggle(state: MinesState, squares: tuple[int, ...]) -> MinesState:
         if state.cells[square] not in UNOPENED:
             raise IllegalMove(f"{state.shape.name(square)} is open, so it cannot take a flag.")
         cells[square] = ord(FLAG if state.cells[square] == CLOSED else CLOSED)
-    return replace(state, cells=cells.decode())
+    questioned = state.questioned and state.questioned.difference(squares)
+    return replace(state, cells=cells.decode(), questioned=questioned)
+
+
+def _question(state: MinesState, squares: tuple[int, ...]) -> MinesState:
+    if state.questioned is None:
+        raise IllegalMove("Question marks are off. The setting 'question marks' turns them on.")
+    cells = bytearray(state.cells, "ascii")
+    for square in squares:
+        if state.cells[square] not in UNOPENED:
+            name = state.shape.name(square)
+            raise IllegalMove(f"{name} is open, so it cannot take a question mark.")
+        cells[square] = ord(CLOSED)
+    questioned = state.questioned.symmetric_difference(squares)
+    return replace(state, cells=cells.decode(), questioned=questioned)
 
 
 def _check_open(state: MinesState, squares: tuple[int, ...]) -> None:
@@ -122,7 +141,7 @@ def _check_open(state: MinesState, squares: tuple[int, ...]) -> None:
             name = state.shape.name(square)
             if state.cells[square] == FLAG:
                 raise IllegalMove(f"{name} has a flag. Take it off first, with: f {name}")
-            raise IllegalMove(f"{name} is already open.")
+            raise IdleMove(f"{name} is already open.")
 
 
 def _check_chord(state: MinesState, square: int) -> None:
@@ -131,10 +150,10 @@ def _check_chord(state: MinesState, square: int) -> None:
         raise IllegalMove(f"{name} is not open. Only an open number can be chorded.")
     around = [state.cells[other] for other in state.shape.around(square)]
     if CLOSED not in around:
-        raise IllegalMove(f"{name} is already open, and has nothing left to open around it.")
+        raise IdleMove(f"{name} is already open, and has nothing left to open around it.")
     if (flags := around.count(FLAG)) != int(number):
         needs = "no flags" if number == BLANK else f"exactly {plural(int(number), 'flag')}"
-        raise IllegalMove(
+        raise IdleMove(
             f"{name} is already open. To chord it needs {needs} around it, and it has {flags}."
         )
 
@@ -148,7 +167,9 @@ def _open(state: MinesState, squares: list[int]) -> MinesState:
             exploded = square
             break
         safe_left -= flood(state.shape, state.truth, board, square)
-    opened = replace(state, cells=board.decode(), safe_left=safe_left)
+    cells = board.decode()
+    questioned = state.questioned and frozenset(s for s in state.questioned if cells[s] == CLOSED)
+    opened = replace(state, cells=cells, safe_left=safe_left, questioned=questioned)
     if not safe_left:
         return replace(opened, status="won")
     return opened if exploded is None else replace(opened, status="lost", exploded=exploded)

@@ -12,11 +12,18 @@ from parlour.games.mines.view import MinesView
 
 _EXPLODED = "X"
 _WRONG_FLAG = "!"
+_QUESTION_MARK = "?"
 _MOVES_LISTED = 1000
 _GESTURES = (
     Gesture(moves.OPEN, CLOSED),
     Gesture(moves.TOGGLE, CLOSED + FLAG, ("secondary",), "f"),
     Gesture(moves.CHORD, NUMBERS, ("primary", "middle"), "c", neighbours=CLOSED),
+)
+_UNFLAGGED = CLOSED + _QUESTION_MARK
+_GESTURES_WITH_QUESTION_MARKS = (
+    Gesture(moves.OPEN, _UNFLAGGED),
+    Gesture(moves.CYCLE, _UNFLAGGED + FLAG, ("secondary",), "f"),
+    Gesture(moves.CHORD, NUMBERS, ("primary", "middle"), "c", neighbours=_UNFLAGGED),
 )
 
 MANUAL = """\
@@ -29,7 +36,11 @@ top left, and row AA follows row Z.
 
 A flag is your own note that a square is a mine. It keeps that square from being opened, and \
 proves nothing. When a number has exactly that many flags around it, you can chord it, which \
-opens all its other neighbours at once. If one of those flags is wrong, the chord hits a mine.
+opens all its other neighbours at once. If one of those flags is wrong, the chord hits a mine. \
+With any other count of flags, a chord does nothing.
+
+With the setting 'question marks' on, marking a square goes from a flag to a question mark to \
+neither. A question mark protects nothing: the square opens like any other.
 
     beginner       9x9, 10 mines
     intermediate   16x16, 40 mines
@@ -45,7 +56,8 @@ The end screen gives the board's 3BV, which is the fewest clicks that clear it w
 
 TYPING = (
     "B3 opens row B, column 3, and B3 B4 opens both. f B3 puts a flag on or takes it off. "
-    "c B3 chords: it opens the squares around a number that has all its flags."
+    "c B3 chords: it opens the squares around a number that has all its flags. "
+    "Where question marks are on, ? B3 puts one on or takes it off."
 )
 
 _FIRST_MOVES = {
@@ -79,8 +91,18 @@ def present(view: MinesView, seconds: float) -> Screen:
         ("To open", f"{view.safe_left:,}"),
         ("Board", _label(view)),
     )
-    grid = Grid(view.rows, moves.OPEN, moves.TOGGLE, moves.CHORD, gestures=_GESTURES)
-    return Screen((Facts(facts), grid), Prompt("Your move", entry=Entry("B3, or f B3 to flag")))
+    prompt = Prompt("Your move", entry=Entry("B3, or f B3 to flag"))
+    return Screen((Facts(facts), _board(view)), prompt)
+
+
+def _board(view: MinesView) -> Grid:
+    if view.questioned is None:
+        return Grid(view.rows, moves.OPEN, moves.TOGGLE, moves.CHORD, gestures=_GESTURES)
+    faces = bytearray(view.cells, "ascii")
+    for square in view.questioned:
+        faces[square] = ord(_QUESTION_MARK)
+    rows = view.shape.rows(faces.decode())
+    return Grid(rows, moves.OPEN, moves.CYCLE, moves.CHORD, gestures=_GESTURES_WITH_QUESTION_MARKS)
 
 
 def _label(view: MinesView) -> str:
@@ -110,10 +132,13 @@ def _ending(view: MinesView, seconds: float) -> tuple[Block, ...]:
 
 def _figures(view: MinesView, seconds: float) -> Facts:
     time, *others = ((figure.label, figure.text) for figure in measures(view, seconds))
-    return Facts((time, ("Moves", f"{len(view.moves):,}"), *others))
+    left = [("Mines left", "0")] if view.status == "won" else []
+    return Facts((*left, time, ("Moves", f"{len(view.moves):,}"), *others))
 
 
 def _revealed(view: MinesView, truth: str) -> Grid:
+    if view.status == "won":
+        return Grid(view.shape.rows(truth.replace(MINE, FLAG)))
     cells = [
         (FLAG if real == MINE else _WRONG_FLAG) if seen == FLAG else MINE if real == MINE else seen
         for seen, real in zip(view.cells, truth, strict=True)
@@ -132,4 +157,5 @@ def _played(made: tuple[str, ...]) -> Text:
 def _abbreviated(move: str) -> str:
     """`B3` for an open, `fB3` for a flag, `cB3` for a chord, and `B3+2` for two more squares."""
     verb, first, *more = move.split()
-    return ("" if verb == moves.OPEN else verb[0]) + first + (f"+{len(more)}" if more else "")
+    sign = {moves.OPEN: "", moves.QUESTION: _QUESTION_MARK}.get(verb, verb[0])
+    return sign + first + (f"+{len(more)}" if more else "")

@@ -62,6 +62,7 @@ OPTIONS = (
     NumberOption("start", "The square that is open at first.", None, 0, MAX_AREA - 1, hidden=True),
     NumberOption("draw", "Which layout of the seed is dealt.", None, 0, MAX_DRAWS, hidden=True),
     TextOption("layout", "Where the mines are.", None, MAX_AREA // 4 + 1, hidden=True),
+    FlagOption("question_marks", "Let a flag turn into a question mark.", False, puzzle=False),
 )
 
 

@@ -40,6 +40,11 @@ class MinesView:
     exploded: Square | None = None
     layout: tuple[str, ...] | None = None
     """Once the game is over, the rows with every square open and `*` for a mine."""
+    questioned: frozenset[int] | None = None
+    """The places in `cells` that have a question mark, or None where those are off.
+
+    They are closed squares like any other, in `rows` and to every method.
+    """
     clicks: int | None = None
     """At the end of another program's replay, how many clicks it counted."""
 
@@ -116,6 +121,7 @@ def view_of(state: MinesState) -> MinesView:
         moves=state.moves,
         exploded=None if state.exploded is None else shape.square(state.exploded),
         layout=shape.rows(state.truth) if revealed else None,
+        questioned=state.questioned,
         clicks=clicks if moves == len(state.moves) else None,
     )
     # These would take a pass over the whole board to work out again from the rows.

@@ -28,6 +28,8 @@ def move_words(view: MinesView, move: str) -> str:
     verb, squares = moves.read(view.shape, move)
     if verb == moves.TOGGLE and _all_flagged(view, squares):
         verb = "unflag"
+    elif verb == moves.QUESTION:
+        verb = "change the question mark on"
     return f"{verb} {names(view.shape, squares, _SQUARES_NAMED)}"
 
 
@@ -37,7 +39,9 @@ def explain(view: MinesView, move: str) -> Speech:
         return Speech(NoBoard() if move == moves.ORDINARY else None)
     squares = moves.opened_by(view.shape, view.cells, move)
     if not squares:
-        toggled = moves.read(view.shape, move).squares
+        verb, toggled = moves.read(view.shape, move)
+        if verb == moves.QUESTION:
+            return Speech()
         return Speech(Flagging(view.shape, toggled, _all_flagged(view, toggled)))
     if view.untouched and len(squares) == 1:
         if squares == [first_square(view)]:
