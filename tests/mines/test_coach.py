@@ -90,6 +90,11 @@ def test_too_many_flags_are_pointed_out():
     assert "the 1 at B1 has 2 flags around it" in COACH.hints(seen("FF/11", 1))[0].text
 
 
+def test_a_tip_does_not_give_away_a_flag_beside_a_0():
+    assert "flag" not in COACH.tip(seen("0F./00.", 1))
+    assert "flag" in COACH.tip(seen("FF/11", 1))
+
+
 def test_a_forced_guess_comes_with_its_risk():
     first, last = COACH.hints(seen("../11", 1))
     assert "a guess is needed" in first.text

@@ -76,7 +76,7 @@ def check_explanation(view, move, text):
     squares = moves.opened_by(view.shape, view.cells, move)
     Truth(view, squares).hear(text)
     lit = {mark.row * view.width + mark.column for mark in marks_of(text)}
-    assert view.untouched or lit >= set(squares)
+    assert lit >= set(squares)
 
 
 def check_judgement(before, move, after):

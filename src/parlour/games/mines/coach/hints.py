@@ -33,10 +33,13 @@ def tip(view: MinesView) -> Speech:
     if standing := _standing(view):
         return Speech(standing)
     found = _safe_or_guess(view, Prover(view))
+    flags = _too_many_flags(view)
+    if flags and not flags.number:  # To say so of a 0 would give a safe square away.
+        flags = None
     if isinstance(found, MustGuess):
-        return Speech(found, _too_many_flags(view))
+        return Speech(found, flags)
     routine = found.key.method == Method.ONE_CLUE and len(view.moves) > _FIRST_MOVES
-    return Speech(SafeExists(), None if routine else BoardNudge(found.key), _too_many_flags(view))
+    return Speech(SafeExists(), None if routine else BoardNudge(found.key), flags)
 
 
 def hints(view: MinesView) -> HintSteps:

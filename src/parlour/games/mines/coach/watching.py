@@ -46,7 +46,7 @@ def explain(view: MinesView, move: str) -> Speech:
     if view.untouched and len(squares) == 1:
         if squares == [first_square(view)]:
             return Speech(WhyStart(view.shape, squares[0], view.first))
-        return Speech(FirstSquare(view.first))
+        return Speech(FirstSquare(view.first, view.shape.square(squares[0])))
     prover = Prover(view)
     prover.settle_all()
     if all(prover.notes.known.get(square) is False for square in squares):
@@ -89,4 +89,6 @@ def _with_solver(view: MinesView, prover: Prover, squares: list[int]) -> Iterato
             return
     yield advice.guessing(view, analysis, risky)
     if analysis.safe and not safe:
-        yield Needless(view.shape, prover.certain(analysis.safe, False).square, past=False)
+        missed = prover.certain(analysis.safe, False)
+        yield Needless(view.shape, missed.square, past=False)
+        yield from missed.told(_STEPS_TOLD)

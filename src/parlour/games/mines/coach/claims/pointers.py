@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from parlour.core.blocks import Mark
 from parlour.core.claims import Claim
 from parlour.core.text import plural
+from parlour.games.mines.board import Square
 from parlour.games.mines.coach.claims.deductions import Counting, Method, SquareDeduction
 from parlour.games.mines.coach.claims.wording import BoardClaim, Squares, one_or_more
 
@@ -23,9 +24,13 @@ class NoBoard(Claim):
 
 @dataclass(frozen=True)
 class FirstSquare(Claim):
-    """What the rule for the first move promises."""
+    """What the rule for the first move promises, perhaps of a square that is about to be opened."""
 
     first: str
+    square: Square | None = None
+
+    def marks(self) -> tuple[Mark, ...]:
+        return (Mark(*self.square, "move"),) if self.square else ()
 
     def words(self) -> str:
         if self.first == "any":
