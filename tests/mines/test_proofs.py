@@ -3,7 +3,8 @@
 import pytest
 from hypothesis import given, settings
 from mines.boards import certainties, dealt, positions, seen
-from mines.truth import Truth, check_pattern, check_step
+from mines.placings import check_pattern, check_step
+from mines.truth import Truth
 
 from parlour.core.claims import Speech, marks_of
 from parlour.games.mines.board import showing
