@@ -142,7 +142,7 @@ def pragma(statement):
         (truncate, "damaged"),
         (scribble, "damaged"),
         (pragma("application_id = 5"), "not a Parlour database"),
-        (pragma("user_version = 2"), "newer Parlour"),
+        (pragma("user_version = 3"), "newer Parlour"),
     ],
 )
 def test_a_damaged_or_newer_store_is_reported_and_left_alone(spoil, cause):
@@ -183,8 +183,9 @@ def test_statistics_set_results_beside_the_coach_s():
     bulls(store, SECRET, mode="teach")
     bulls(store, "0123")
     bulls(store, "next", "resign", mode="watch")
-    taught, plain = stats(store, "bulls")
+    plain, taught = stats(store, "bulls")
     assert (plain.played, plain.wins, plain.average, plain.best) == (2, 1, 3, 3)
+    assert (plain.losses, plain.abandoned) == (1, 1)
     assert plain.coach_average == 26274 / 5040
     assert [point.win_rate for point in plain.trend] == [1, 0]
     assert (taught.assisted, taught.best) == (1, None)

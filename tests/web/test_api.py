@@ -94,14 +94,6 @@ def test_a_game_that_was_pushed_out_of_memory_comes_back(api, monkeypatch):
     assert len(block(play(api, first, "4567"), "guesses")["rows"]) == 2
 
 
-def test_the_clock_stops_while_a_game_is_away(api, server_state, monkeypatch):
-    state = play(api, start(api, "mines"), "flag A1")
-    server_state.open_games.find("", state["key"])._changed_at -= 3600
-    assert ok(api.get(f"/matches/{state['key']}"))["seconds"] > 3600
-    monkeypatch.setattr(open_games, "AWAY_SECONDS", -1)
-    assert ok(api.get(f"/matches/{state['key']}"))["seconds"] < 3600
-
-
 def test_a_game_goes_on_unsaved_when_the_store_is_damaged(api, home):
     home.mkdir()
     (home / "games.sqlite").write_bytes(b"not a database" * 100)
@@ -114,10 +106,11 @@ def test_a_game_goes_on_unsaved_when_the_store_is_damaged(api, home):
 def test_hints_come_in_steps_and_mark_the_game_as_assisted(api):
     state = start(api, "bulls", length=3)
     assert ok(api.get(f"/matches/{state['key']}/glance"))["text"] == "720 codes possible"
+    play(api, state, "012")
     assert not ok(api.get(f"/matches/{state['key']}"))["assisted"]
-    hints = [ok(api.post(f"/matches/{state['key']}/hint")) for _ in range(3)]
-    assert [len(hint["notes"]) for hint in hints] == [1, 2, 3]
-    assert [bool(hint["suggestion"]) for hint in hints] == [False, False, True]
+    hints = [ok(api.post(f"/matches/{state['key']}/hint")) for _ in range(4)]
+    assert [len(hint["notes"]) for hint in hints] == [1, 2, 3, 4]
+    assert [bool(hint["suggestion"]) for hint in hints] == [False, False, False, True]
     assert hints[0]["assisted"]
 
 

@@ -34,7 +34,7 @@ def main() -> None:
         # A thread inside a search or the compiler cannot be stopped, and need not be waited for.
         from parlour.play import autosave, database
 
-        autosave.catch_up()
+        autosave.leave()
         database.halt()
         sys.stderr.flush()
         os._exit(status)

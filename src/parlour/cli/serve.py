@@ -24,14 +24,17 @@ DEFAULT_PORT = 8765
     help="The address to listen on. 0.0.0.0 or :: lets guests join.",
 )
 @click.option("--no-browser", is_flag=True, help="Print the address, and do not open it.")
-def serve(port: int, host: str, no_browser: bool) -> None:
+@click.option("--new-token", is_flag=True, help="Replace your address, so that the old one fails.")
+def serve(port: int, host: str, no_browser: bool, new_token: bool) -> None:
     """Play in your browser."""
     from parlour.play import autosave
     from parlour.web.server import Server, prepare_process
 
-    server = Server(host, port)
+    server = Server(host, port, new_token=new_token)
     click.echo(f"Parlour is at {server.owner_address}")
     click.echo("That address opens your saved games, so keep it to yourself.")
+    if server.warning:
+        click.echo(server.warning)
     if server.guest_addresses:
         likeliest, *others = server.guest_addresses
         click.echo(f"Guests can play at {likeliest} and see only their own games.")

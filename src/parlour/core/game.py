@@ -43,7 +43,7 @@ Result = Literal["win", "loss", "draw"]
 
 
 class Event(NamedTuple):
-    """A line of the log. `at` is the milliseconds of play since the first seat's first move."""
+    """A line of the log. `at` is the milliseconds of play since the clock started."""
 
     actor: int
     move: str
@@ -220,6 +220,18 @@ class Game(ABC, Generic[S, V]):
     def puzzle_count(self, settings: Settings) -> int | None:
         """A number n such that n seeds from any multiple of n deal every puzzle once, if any."""
         return None
+
+    def fingerprints(self, settings: Settings, seed: int, dealt: str) -> Mapping[str, bool]:
+        """Names that a game shares with those that give its puzzle away, so that it sets no record.
+
+        `dealt` is chance's latest move. A name is True if it was chosen, as a seed is. One that
+        came by luck matches only the chosen ones. Stores keep these, so they must never change.
+        """
+        return {f"seed {seed} of {self.puzzle_count(settings)}": True}
+
+    def starts_clock(self, state: S, moves: int) -> bool:
+        """Whether the clock has started by this state, which follows so many moves."""
+        return moves > 0
 
     def move_limit(self, settings: Settings) -> int:
         """How many moves by one seat show that a bot's game is never going to end."""

@@ -1,17 +1,25 @@
-"""Keeping one game in the store, and carrying on when the store fails."""
+"""Keeping one game and its clock in the store, and carrying on when the store fails."""
 
 import atexit
 import contextlib
+import functools
 import threading
+import time
+import weakref
+from collections.abc import Callable
 
 from parlour.core.errors import NoSuchGame, StaleMove, StoreError
+from parlour.play.clock import PAGE_LEASE, ClockReading, Stopwatch, terminal_lease
 from parlour.play.match import Match
 from parlour.play.store import Saved, Store
 
 _MOST_OWED = 1000
+_BEAT_SECONDS = 0.5
 
 _owed: dict["Autosave", None] = {}
 """The games whose last change could not be saved, the oldest first."""
+_on_screen: weakref.WeakValueDictionary[int, "Autosave"] = weakref.WeakValueDictionary()
+"""The games that this process has drawn itself."""
 
 
 class Autosave:
@@ -22,8 +30,13 @@ class Autosave:
         self.started = started
         self.saved = saved
         self.warning = ""
+        self.clock = Stopwatch(saved.clock.seconds if saved else 0)
+        self.paused = False
+        self._attended = not saved
+        self._moved_at = time.monotonic()
+        self._renew_at = 0.0
         self._unsaved: tuple[Match, bool, int] | None = None
-        self._assisted = False
+        self._notes: dict[str, Callable[[Store, int], object]] = {}
         self._lock = threading.RLock()
 
     def save(self, match: Match, assisted: bool, revision: int) -> None:
@@ -31,43 +44,72 @@ class Autosave:
         if not self.store:
             return
         with self._lock:
-            self._unsaved = None
-            assisted |= self._assisted
+            self._unsaved, self._moved_at = None, time.monotonic()
+            assisted |= "assisted" in self._notes
+            clock = self._reading(match.clock_runs and not self.paused)
             try:
                 if self.saved:
+                    self._write_notes()
                     # After an undo, the events that follow will differ from those in the store.
                     length = min(self.saved.length, len(match.events))
                     self.saved = self.saved._replace(length=length)
-                    self.saved = self.store.update(self.saved, match, assisted, revision)
+                    self.saved = self.store.update(self.saved, match, assisted, revision, clock)
                 else:
-                    self.saved = self.store.add(match, self.started, assisted, revision)
-                self.warning = ""
+                    first = "revealed" not in self._notes
+                    self.saved = self.store.add(
+                        match, self.started, assisted, revision, clock, first_attempt=first
+                    )
+                    self._write_notes()
+                self.warning, self._attended = "", True
             except StoreError as error:
                 self.warning = f"This game is not being saved. {error}"
                 if not isinstance(error, NoSuchGame):
                     self._unsaved = match, assisted, revision
                     self._owe()
 
-    def mark_assisted(self) -> None:
-        with self._lock:
-            self._assisted = True
+    def mark_assisted(self, match: Match) -> None:
+        self._note("assisted", lambda store, number: store.mark_assisted(number, match))
+
+    def mark_revealed(self, match: Match) -> None:
+        self._note("revealed", lambda store, number: store.mark_revealed(number, match))
+
+    def jot(self, text: str) -> None:
+        self._note("jottings", lambda store, number: store.jot(number, text))
+
+    def attend(self) -> None:
+        """The game is being drawn, so its clock is kept in the store from now on."""
+        if not self._attended:
+            self.keep_time(resumed=True)
+        if self.store and not self.store.database.serving:
+            _on_screen[id(self)] = self
+            _start_beating()
+
+    def keep_time(self, *, resumed: bool = False) -> None:
+        """Store the clock, and take in any time for which another process has shown the game."""
+        with self._lock, contextlib.suppress(StoreError):
+            self._attended |= resumed
             if self.store and self.saved:
-                try:
-                    self.store.mark_assisted(self.saved.id)
-                except StoreError:
-                    self._owe()
+                reading = self._reading(self.clock.running)
+                seconds = self.store.keep_time(self.saved.id, reading, resumed=resumed)
+                self.clock.set(running=self.clock.running, at_least=seconds)
 
     def retry(self) -> None:
         """Save what could not be saved, unless the game has been changed elsewhere since."""
         with self._lock, contextlib.suppress(StaleMove):
             if self._unsaved:
                 self.save(*self._unsaved)
-            elif self._assisted:
-                self.mark_assisted()
+            elif self.saved:
+                try:
+                    self._write_notes()
+                except NoSuchGame:
+                    self._notes.clear()
+                except StoreError:
+                    self._owe()
 
-    def _owe(self) -> None:
-        if len(_owed) < _MOST_OWED:
-            _owed[self] = None
+    def follow(self, saved: Saved) -> None:
+        """Go on from what another process has saved."""
+        with self._lock:
+            self.saved, self._unsaved, self.warning = saved, None, ""
 
     def is_behind(self) -> bool:
         """Whether the saved game has been changed elsewhere."""
@@ -78,8 +120,29 @@ class Autosave:
         except StoreError:
             return False
 
+    def _reading(self, running: bool) -> ClockReading:
+        serving = self.store and self.store.database.serving
+        lease = PAGE_LEASE if serving else terminal_lease(time.monotonic() - self._moved_at)
+        self._renew_at = time.monotonic() + lease / 2
+        return ClockReading(self.clock.seconds, lease if running else 0, self.paused)
 
-@atexit.register
+    def _note(self, kind: str, write: Callable[[Store, int], object]) -> None:
+        with self._lock:
+            self._notes[kind] = write
+            self.retry()
+
+    def _write_notes(self) -> None:
+        assert self.store
+        assert self.saved
+        for kind, write in list(self._notes.items()):
+            write(self.store, self.saved.id)
+            del self._notes[kind]
+
+    def _owe(self) -> None:
+        if len(_owed) < _MOST_OWED:
+            _owed[self] = None
+
+
 def catch_up() -> int:
     """Save the games that are behind, which may have no further move. Gives how many still are."""
     failing = set()
@@ -90,3 +153,32 @@ def catch_up() -> int:
             if autosave in _owed:
                 failing.add(autosave.store.database)
     return len(_owed)
+
+
+@atexit.register
+def leave() -> None:
+    """Save what is behind, and stop the clocks of the games on screen, as the process is ending."""
+    catch_up()
+    for autosave in _ticking():
+        autosave.clock.set(running=False)
+        autosave.keep_time()
+
+
+def _ticking() -> list[Autosave]:
+    shown = filter(None, (ref() for ref in _on_screen.valuerefs()))
+    return [a for a in shown if a.clock.running and a.store and a.store.database.is_open]
+
+
+def _renew_leases() -> None:
+    for autosave in _ticking():
+        if time.monotonic() >= autosave._renew_at:
+            autosave.keep_time()
+
+
+@functools.cache
+def _start_beating() -> None:
+    def beat() -> None:
+        while not threading.Event().wait(_BEAT_SECONDS):
+            _renew_leases()
+
+    threading.Thread(target=beat, name="clocks", daemon=True).start()

@@ -1,4 +1,4 @@
-"""The SQLite file behind the store: its schema, its version and its failures.
+"""The SQLite file behind the store: opening it, its version and its failures.
 
 The file has a rollback journal, which works in any folder and leaves it whole after every move.
 That waits for the disk, so a server, which saves for a whole class, uses WAL while it runs.
@@ -14,50 +14,14 @@ from pathlib import Path
 from urllib.parse import quote
 
 from parlour.core.errors import StoreError
+from parlour.play import schema
 
-VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"PRLR")
 _BUSY_SECONDS = 10
 _SERVERS_BUSY_SECONDS = 0.2
 """While one player waits for a file that another process has locked, so do all the rest."""
+_READ_ONLY = sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN
 _LARGEST_CHECKED = 4_000_000
 """A file up to this size is checked whole on opening. In a larger one damage shows when met."""
-
-_SCHEMA = (
-    """CREATE TABLE games (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        owner TEXT NOT NULL,
-        game TEXT NOT NULL,
-        settings TEXT NOT NULL,
-        seed INTEGER NOT NULL,
-        started INTEGER NOT NULL,
-        assisted INTEGER NOT NULL,
-        revision INTEGER NOT NULL,
-        updated REAL NOT NULL,
-        -- The rest follows from the events, and is kept so that lists need no replay.
-        variant TEXT NOT NULL,
-        mode TEXT NOT NULL,
-        watched INTEGER NOT NULL,
-        moves INTEGER NOT NULL,
-        seconds REAL NOT NULL,
-        result TEXT,
-        score INTEGER
-    )""",
-    """CREATE TABLE events (
-        game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
-        place INTEGER NOT NULL,
-        actor INTEGER NOT NULL,
-        move TEXT NOT NULL,
-        at INTEGER NOT NULL,
-        PRIMARY KEY (game_id, place)
-    ) WITHOUT ROWID""",
-    "CREATE INDEX recent ON games (owner, updated, game)",
-    """CREATE INDEX finished
-        ON games (owner, game, variant, mode, updated, result, assisted, score, seconds, watched)
-        WHERE result IS NOT NULL AND NOT watched""",
-    f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {VERSION}",
-)
 
 
 def default_path() -> Path:
@@ -78,7 +42,7 @@ class Database:
 
     def __init__(self, path: Path, *, serving: bool = False) -> None:
         self.path = path
-        self._serving = serving
+        self.serving = serving
         self._patience = 0.0
         self._locked_out: set[bool] = set()
         """Whether it was to write, for each kind of transaction that has last found a lock."""
@@ -87,13 +51,17 @@ class Database:
         self._lock = threading.RLock()
         _databases.add(self)
 
+    @property
+    def is_open(self) -> bool:
+        return self._connection is not None
+
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
         """A transaction that is committed whole or not at all."""
         with self._lock:
             if self._damage:
                 raise self._damaged(self._damage)
-            seconds = _SERVERS_BUSY_SECONDS if self._serving else _BUSY_SECONDS
+            seconds = _SERVERS_BUSY_SECONDS if self.serving else _BUSY_SECONDS
             patience = 0 if write in self._locked_out else seconds
             try:
                 if not self._connection:
@@ -105,7 +73,7 @@ class Database:
                     connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                     yield connection
                 self._locked_out -= {write, False}
-                if write and not self._serving:
+                if write and not self.serving:
                     with suppress(sqlite3.Error):  # In case a server has the file in WAL mode.
                         connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
             except OSError as error:
@@ -138,7 +106,7 @@ class Database:
                 if not self._damage:
                     with suppress(StoreError, sqlite3.Error, OSError):
                         self._leave_wal()
-            self._serving = False
+            self.serving = False
             self._locked_out.clear()
 
     def _damaged(self, cause: str) -> StoreError:
@@ -151,7 +119,7 @@ class Database:
     def _open(self, patience: float) -> sqlite3.Connection:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self._leave_wal()
-        if self._serving and not self.path.absolute().drive.startswith("\\\\"):  # Not on a share.
+        if self.serving and not self.path.absolute().drive.startswith("\\\\"):  # Not on a share.
             try:
                 return self._ready(self._connect("mode=rwc", patience), wal=True)
             except sqlite3.OperationalError:
@@ -159,7 +127,7 @@ class Database:
         try:
             return self._ready(self._connect("mode=rwc", patience))
         except sqlite3.OperationalError as error:
-            read_only = _code(error) in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
+            read_only = _code(error) in _READ_ONLY
             if read_only and self.path.is_file():  # Even reading a WAL file needs to write.
                 return self._ready(self._connect("immutable=1", patience))
             raise
@@ -185,12 +153,15 @@ class Database:
         )
 
     def _ready(self, connection: sqlite3.Connection, *, wal: bool = False) -> sqlite3.Connection:
-        """The connection, with its file checked or created. It is closed if that fails."""
+        """The connection, with its file created or checked and upgraded. A failure closes it."""
         try:
             if self._is_blank(connection):
-                self._create(connection)
+                self._upgrade(connection)
             else:
                 self._check(connection)
+                if not schema.is_current(connection) and (copy := self._renew(connection)):
+                    connection.close()
+                    return copy
             if wal:
                 connection.execute("PRAGMA journal_mode = WAL").fetchall()
                 self._is_blank(connection)  # Only a read shows whether WAL works here.
@@ -213,22 +184,35 @@ class Database:
             "SELECT *, (SELECT count(*) FROM sqlite_master) "
             "FROM pragma_application_id, pragma_user_version"
         ).fetchone()
-        if version > VERSION:
+        if version > schema.VERSION:
             raise StoreError(
                 f"{self.path} was written by a newer Parlour (format {version}; this one reads "
-                f"{VERSION}). It has been left as it is: upgrade Parlour to use it."
+                f"{schema.VERSION}). It has been left as it is: upgrade Parlour to use it."
             )
-        if tables and application != _APPLICATION_ID:
+        if tables and application != schema.APPLICATION_ID:
             raise self._damaged("it is not a Parlour database")
         return not tables
 
-    def _create(self, connection: sqlite3.Connection) -> None:
-        """Lay down the schema, unless another process gets there first."""
+    def _upgrade(self, connection: sqlite3.Connection) -> None:
+        """All or nothing. Another process may have got there first, even one of a later version."""
         with connection:
             connection.execute("BEGIN IMMEDIATE")
-            if self._is_blank(connection):
-                for statement in _SCHEMA:
-                    connection.execute(statement)
+            self._is_blank(connection)
+            schema.upgrade(connection)
+
+    def _renew(self, connection: sqlite3.Connection) -> sqlite3.Connection | None:
+        """Upgrade an older file. If it is read-only, give an upgraded copy that is so too."""
+        try:
+            self._upgrade(connection)
+        except sqlite3.OperationalError as error:
+            if _code(error) not in _READ_ONLY:
+                raise
+            copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+            connection.backup(copy)
+            self._upgrade(copy)
+            copy.execute("PRAGMA query_only = ON")
+            return copy
+        return None
 
 
 _databases: weakref.WeakSet[Database] = weakref.WeakSet()

@@ -1,14 +1,24 @@
 """A game's log and the state that it leads to. No clock, no store and no coach."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Literal, NamedTuple
 
 from parlour.core.errors import IllegalMove, MalformedMove, ParlourError
-from parlour.core.game import CHANCE, RESIGN, AnyGame, Event, Outcome
+from parlour.core.game import CHANCE, RESIGN, AnyGame, Event, Outcome, Seat
 from parlour.core.options import MODE, Settings
 from parlour.core.player import Computer, Player
 from parlour.core.randomness import Stream
 from parlour.core.text import quoted, tidy
+
+Role = Literal["player", "host", "watcher", "company"]
+"""What the person at the screen does. `company` is several people, who play each other."""
+
+
+def role_of(seats: tuple[Seat, ...], mode: str) -> Role:
+    people = sum(not seat.computer for seat in seats)
+    if people != 1:
+        return "company" if people else "watcher"
+    return "host" if mode == "host" else "player"
 
 
 class Turn(NamedTuple):
@@ -68,6 +78,23 @@ class Match:
     def people(self) -> tuple[int, ...]:
         """The seats that people hold."""
         return tuple(number for number, seat in enumerate(self.seats) if not seat.computer)
+
+    @property
+    def role(self) -> Role:
+        return role_of(self.seats, self.mode)
+
+    @property
+    def clock_runs(self) -> bool:
+        """Whether the clock has started, and the game is not over."""
+        return not self.outcome and self.game.starts_clock(self.state, self.moves_made)
+
+    @property
+    def fingerprints(self) -> Mapping[str, bool]:
+        """The game's names for its puzzle. A secret in the host's head has none."""
+        dealt = next((event.move for event in reversed(self.events) if event.actor == CHANCE), "")
+        return (
+            {} if self.role == "host" else self.game.fingerprints(self.settings, self.seed, dealt)
+        )
 
     @property
     def moves_made(self) -> int:

@@ -8,7 +8,7 @@ from parlour import catalog
 from parlour.core.blocks import Block, Facts, Table, Text, Tone
 from parlour.core.coach import Grade
 from parlour.core.game import AnyGame
-from parlour.core.text import percent, plural
+from parlour.core.text import capital, percent, plural
 from parlour.play.grading import ReviewedMove
 from parlour.play.review import Review, Standing
 from parlour.play.session import Session
@@ -24,6 +24,8 @@ _GRADE_TONES: dict[Grade, Tone] = {
 }
 
 _RESULTS = {"win": "won", "loss": "lost", "draw": "drawn", None: "unfinished"}
+_ROLES = {"host": "hosted", "watcher": "watched", "company": "two people"}
+_WINNERS = {"You": "you", "Computer": "the computer"}
 _MOST_ROWS = 20
 _MOST_COMMENTS = 4
 _UNKNOWN = "-"
@@ -54,6 +56,32 @@ def clock(seconds: float) -> str:
     return f"{minutes}:{rest:02}" if minutes else f"{seconds:.1f} s"
 
 
+def result_words(entry: HistoryEntry) -> str:
+    """How a game stands, such as `won`, `lost, assisted` or `hosted, the computer won`."""
+    words = "abandoned" if entry.abandoned else _RESULTS[entry.result]
+    if entry.role != "player":
+        if entry.winner:
+            words = f"{_WINNERS.get(entry.winner, entry.winner)} won"
+        elif entry.result == "loss":
+            words = "not solved"
+        return f"{_ROLES[entry.role]}, {words}"
+    if entry.counted and entry.counted != entry.result:
+        return f"{_RESULTS[entry.counted]}, then {words if entry.result else 'reopened'} by undo"
+    return words + (", assisted" if entry.assisted else "" if entry.first_attempt else ", practice")
+
+
+def achievement(entry: HistoryEntry) -> str:
+    """The result, with the time or the score of a win: `Won in 1:05`, `Won (guesses: 5)`."""
+    words, game = capital(result_words(entry)), catalog.get(entry.game)
+    if not entry.result == entry.counted == "win":
+        return words
+    if game.timed:
+        return words.replace("Won", f"Won in {clock(entry.seconds)}")
+    if not game.measure or entry.score is None:
+        return words
+    return words.replace("Won", f"Won ({game.measure.name}: {entry.score:,})")
+
+
 def history_table(entries: Sequence[HistoryEntry]) -> Table:
     rows = tuple(
         (
@@ -61,7 +89,7 @@ def history_table(entries: Sequence[HistoryEntry]) -> Table:
             f"{datetime.datetime.fromtimestamp(entry.started):%Y-%m-%d %H:%M}",
             kind(entry.game, entry.variant, entry.mode),
             f"{entry.moves:,}",
-            _RESULTS[entry.result] + (", assisted" if entry.assisted else ""),
+            result_words(entry),
         )
         for entry in entries
     )
@@ -69,13 +97,15 @@ def history_table(entries: Sequence[HistoryEntry]) -> Table:
 
 
 def stats_blocks(found: Sequence[Stats], trends: int = 1) -> Iterator[Block]:
-    """A table of every kind of game, and the trend of the first few that have one."""
+    """Tables of every kind of game, and the trend of the first few that have one."""
     if not found:
         yield Text("No game has been finished yet.")
         return
-    headings = ("Game", "Played", "Won", "Coach wins", "Average", "Coach", "Best")
-    yield Table("", headings, tuple(map(_stats_row, found)))
-    yield Text("Averages are over wins. Only a win without help can be your best.", "muted")
+    headings = ("Game", "Won", "Lost", "Drawn", "Abandoned", "Win rate", "Coach wins")
+    yield Table("Results", headings, tuple(map(_results_row, found)))
+    if won := [stats for stats in found if stats.average is not None]:
+        yield Table("Wins", ("Game", "Average", "Coach", "Best"), tuple(map(_wins_row, won)))
+        yield Text("Only a first attempt without help can be your best.", "muted")
     yield from map(_trend_table, [stats for stats in found if len(stats.trend) > 1][:trends])
 
 
@@ -87,12 +117,18 @@ def _figure(value: float | None, measure: str = "") -> str:
     return f"{value:,.2f}".rstrip("0").rstrip(".") + (f" {measure}" if measure else "")
 
 
-def _stats_row(stats: Stats) -> tuple[str, ...]:
+def _results_row(stats: Stats) -> tuple[str, ...]:
     return (
         kind(stats.game, stats.variant, stats.mode),
-        f"{stats.played:,}",
-        percent(stats.wins / stats.played),
+        *(f"{count:,}" for count in (stats.wins, stats.losses, stats.draws, stats.abandoned)),
+        percent(stats.wins / stats.played) if stats.played else _UNKNOWN,
         _UNKNOWN if stats.coach_win_rate is None else percent(stats.coach_win_rate),
+    )
+
+
+def _wins_row(stats: Stats) -> tuple[str, ...]:
+    return (
+        kind(stats.game, stats.variant, stats.mode),
         _figure(stats.average, stats.measure),
         _figure(stats.coach_average),
         _figure(stats.best, "seconds" if stats.measure == "seconds" else ""),

@@ -2,12 +2,12 @@
 
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from parlour import catalog
-from parlour.core.blocks import Block, Choice, Grid, Prompt, Screen
+from parlour.core.blocks import Block, Choice, Grid, Prompt, Screen, Text
 from parlour.core.coach import Hint
 from parlour.core.errors import (
     BadOption,
@@ -19,14 +19,14 @@ from parlour.core.errors import (
     StoreError,
 )
 from parlour.core.game import CHANCE, RESIGN, AnyGame, Outcome, Result
-from parlour.core.options import STRENGTH, TEACH, NumberOption
-from parlour.core.player import Computer, Player
+from parlour.core.options import TEACH, NumberOption
+from parlour.core.player import Player
 from parlour.core.randomness import MAX_SEED, fresh_seed
-from parlour.core.text import quoted, tidy
-from parlour.play import share, warmup
+from parlour.core.text import printable, quoted, tidy
+from parlour.play import share, thinking, warmup
 from parlour.play.autosave import Autosave
 from parlour.play.draft import for_a_fresh_puzzle
-from parlour.play.match import Match, Turn
+from parlour.play.match import Match
 from parlour.play.moment import Moment, marked
 from parlour.play.record import Record
 from parlour.play.store import Store
@@ -37,6 +37,15 @@ NEXT = "next"
 """The viewer's move in a watched game: let the computer take one step."""
 
 _WATCHING = Prompt("Next step", (Choice("Next step", NEXT),), default=NEXT)
+
+RESUME = "resume"
+"""The one move of a paused game."""
+
+_PAUSED = Screen(
+    (Text("The game is paused, and its clock is stopped."),),
+    Prompt("Paused", (Choice("Resume", RESUME),), default=RESUME),
+)
+LONGEST_JOTTINGS = 500
 
 
 class Session:
@@ -64,9 +73,11 @@ class Session:
         self._autosave = autosave
         self._lock = threading.RLock()
         self._now = Moment(match)
-        self._changed_at = time.monotonic()
+        self.jottings = autosave.saved.jottings if autosave.saved else ""
+        """The player's own notes, such as crossed-off digits. `jot` sets them."""
         if not autosave.saved:
             autosave.save(match, self.assisted, self.revision)
+        self._set_clock()
 
     @classmethod
     def new(
@@ -88,14 +99,18 @@ class Session:
         return cls(match, Autosave(store, int(time.time())), assisted)
 
     @classmethod
-    def load(cls, store: Store, number: int, seat: int | None = None) -> "Session":
-        """Take up a saved game."""
+    def load(
+        cls, store: Store, number: int, seat: int | None = None, *, keep_pause: bool = False
+    ) -> "Session":
+        """Take up a saved game. With `keep_pause`, one that was left paused still is."""
         record, saved = store.load(number)
         try:
             match = record.replay()
         except ParlourError as error:
             raise StoreError(f"Game {number} cannot be replayed. {error}") from None
-        return cls(match, Autosave(store, record.started, saved), record.assisted, seat)
+        autosave = Autosave(store, record.started, saved)
+        autosave.paused = keep_pause and saved.clock.paused and not match.outcome
+        return cls(match, autosave, record.assisted, seat)
 
     # What there is to see
 
@@ -132,12 +147,12 @@ class Session:
     @property
     def notes(self) -> tuple[str, ...]:
         """What the coach has said since the last move."""
-        return self._now.notes
+        return () if self.paused else self._now.notes
 
     @property
     def figures(self) -> tuple[Block, ...]:
         """What the coach has drawn to go with its latest note."""
-        return self._now.figures
+        return () if self.paused else self._now.figures
 
     @property
     def watched(self) -> bool:
@@ -147,18 +162,25 @@ class Session:
     @property
     def ticking(self) -> bool:
         """Whether the clock is running."""
-        return not self.outcome and self.match.moves_made > 0
+        return self._autosave.clock.running
+
+    @property
+    def paused(self) -> bool:
+        return self._autosave.paused
 
     @property
     def seconds(self) -> float:
-        """The time of play. It starts with the first move, and stops while the game is away."""
-        running = time.monotonic() - self._changed_at if self.ticking else 0
-        return self.match.milliseconds / 1000 + running
+        """The time of play. It stops while the game is paused or put away."""
+        return self.match.milliseconds / 1000 if self.outcome else self._autosave.clock.seconds
 
     def screen(self) -> Screen:
-        """The game's blocks, with whatever the coach is pointing at."""
+        """The game's blocks, with whatever the coach is pointing at. A pause hides them."""
+        if self.paused:
+            return _PAUSED
         now = self._now
         match = now.match
+        if not match.outcome:
+            self._autosave.attend()
         screen = self.game.present(self._view_of(match), match.milliseconds / 1000)
         blocks = marked(screen.blocks, now.marks, now.odds)
         if not match.people:
@@ -190,6 +212,9 @@ class Session:
         A move with nothing to act on changes nothing, and gives the reason in place of an error.
         """
         with self._lock:
+            if self.paused and tidy(text) == RESUME:
+                self.resume()
+                return ""
             self._check(revision)
             match = self.match.copy()
             match.seat_to_move()
@@ -208,7 +233,10 @@ class Session:
             return ""
 
     def undo(self, revision: int | None = None) -> None:
-        """Take back the last move that a person made. Chance will deal the same again."""
+        """Take back the last move that a person made. Chance will deal the same again.
+
+        If the game had ended, that first result stays in the statistics.
+        """
         with self._lock:
             self._check(revision)
             match = self.match
@@ -222,19 +250,45 @@ class Session:
                 )
             self._commit(Moment(match.rewound(places[-1])), assisted=True)
 
+    def pause(self) -> None:
+        """Stop the clock and hide the position. Call it too on leaving a game for another page."""
+        with self._lock:
+            if not (self.paused or self.outcome):
+                self._autosave.paused = True
+                self._set_clock()
+                self._autosave.keep_time()
+
+    def resume(self) -> None:
+        """Show the position and let the clock run. The game is then not abandoned."""
+        with self._lock:
+            self._autosave.paused = False
+            self._set_clock()
+            if not self.outcome:
+                self._autosave.keep_time(resumed=True)
+
+    def jot(self, text: str) -> None:
+        """Replace the player's notes, which are saved with the game and are no move."""
+        if len(text) > LONGEST_JOTTINGS:
+            raise BadOption(f"Notes may have {LONGEST_JOTTINGS} characters at most.")
+        self.jottings = printable(text)
+        self._autosave.jot(self.jottings)
+
     @property
     def thinking(self) -> bool:
         """Whether the computer owes a move, or the coach a comment."""
         now = self._now
-        return bool(now.unjudged) or now.tip_owed or self._player_due(now)
+        return bool(now.unjudged) or now.tip_owed or thinking.player_due(now)
 
     def think(self) -> None:
         """Do one thing that is owed. It may be slow."""
         now = self._now
         if now.unjudged:
-            self._comment(now, now.unjudged)
-        elif self._player_due(now):
-            self._let_player_move(now)
+            thinking.comment(now, now.unjudged)
+        elif thinking.player_due(now):
+            after = thinking.after_player(now, self.players, self._milliseconds())
+            with self._lock:
+                if after and self._now is now:
+                    self._commit(after)
         elif now.tip_owed:
             match = now.match
             tip = "" if match.outcome else self.game.coach().tip(self._view_of(match))
@@ -254,36 +308,56 @@ class Session:
 
     def hint(self) -> Hint:
         """One step more of help than last time."""
+        return self.prepare_hint()()
+
+    def prepare_hint(self) -> Callable[[], Hint]:
+        """Do the slow part, and return what gives the hint. Only that counts as help."""
         now = self._now
         hints = self.game.coach().hints(self._view_to_advise(now))
-        number = min(now.hints_given + 1, len(hints))
-        hint, now.hints_given = hints[number - 1], number
-        self.mark_assisted()
-        now.say(hint.text, f"Hint {number} of {len(hints)}: ", hint.marks)
-        return replace(hint, marks=now.marks)
+
+        def give() -> Hint:
+            number = min(now.hints_given + 1, len(hints))
+            hint = hints[number - 1]
+            self._accept_help(now)
+            now.hints_given = number
+            now.say(hint.text, f"Hint {number} of {len(hints)}: ", hint.marks)
+            return replace(hint, marks=now.marks)
+
+        return give
 
     def toggle_odds(self) -> None:
         """Lay each square's risk over the board until the next move, or take it off again."""
+        self.prepare_odds()()
+
+    def prepare_odds(self) -> Callable[[], None]:
+        """Do the slow part, and return what toggles the odds. Only that counts as help."""
         now = self._now
-        if now.odds:
-            now.odds = None
-            return
-        found = self.game.coach().odds(self._view_to_advise(now))
-        if not found:
+        found = None if now.odds else self.game.coach().odds(self._view_to_advise(now))
+        if not (found or now.odds):
             raise IllegalMove(f"{self.game.title} has no odds to show. Ask for a hint.")
-        now.odds, caption = found
-        self.mark_assisted()
-        now.note(caption)
+
+        def toggle() -> None:
+            if found:
+                self._accept_help(now)
+                now.note(found[1])
+            now.odds = found[0] if found else None
+
+        return toggle
 
     def glance(self) -> str:
         """A few words, such as how many secrets remain, that do not count as help. May be slow."""
-        return self.game.coach().glance(self.view)
+        return "" if self.paused else self.game.coach().glance(self.view)
 
     def mark_assisted(self) -> None:
         """Note that the player has had help, so that the game sets no record."""
         with self._lock:
             self.assisted = True
-            self._autosave.mark_assisted()
+            self._autosave.mark_assisted(self.match)
+
+    def mark_revealed(self) -> None:
+        """Note that the position or the secret has left the game. Unfinished, it sets no record."""
+        if not self.outcome:
+            self._autosave.mark_revealed(self.match)
 
     # Other games from this one
 
@@ -299,6 +373,8 @@ class Session:
 
     def again(self) -> "Session":
         """A new game with the same settings and a fresh puzzle."""
+        with self._lock:
+            self._now = replace(self._now)  # Help that is on its way will not arrive.
         given = for_a_fresh_puzzle(self.game, self.settings)
         return Session.new(self.game, given, store=self._autosave.store)
 
@@ -308,16 +384,26 @@ class Session:
             store, number = self._autosave.store, self.id
             if store and number and self._autosave.is_behind():
                 latest = Session.load(store, number)
-                self._autosave, self._now = latest._autosave, latest._now
+                assert latest._autosave.saved
+                self._autosave.follow(latest._autosave.saved)
+                self._now, self.jottings = latest._now, latest.jottings
                 self.revision, self.assisted = latest.revision, latest.assisted
-                self._changed_at = time.monotonic()
+                self._set_clock(latest.seconds)
 
     # Inner workings
 
     def _milliseconds(self) -> int:
         return round(self.seconds * 1000)
 
-    def _check(self, revision: int | None) -> None:
+    def _set_clock(self, at_least: float = 0) -> None:
+        match, autosave = self.match, self._autosave
+        autosave.paused = autosave.paused and not match.outcome
+        running = match.clock_runs and not autosave.paused
+        autosave.clock.set(running=running, at_least=max(at_least, match.milliseconds / 1000))
+
+    def _check(self, revision: int | None = None) -> None:
+        if self.paused:
+            raise IllegalMove("The game is paused. Resume it first.")
         if revision not in (None, self.revision):
             raise StaleMove("The game has moved on since then, so that move was not made.")
 
@@ -328,7 +414,8 @@ class Session:
         except StaleMove:
             self.refresh()
             raise
-        self._now, self._changed_at = moment, time.monotonic()
+        self._now = moment
+        self._set_clock()
         self.revision += 1
         self.assisted |= assisted
 
@@ -343,49 +430,14 @@ class Session:
             holder = match.seats[seat].name if seat in match.people else "the computer"
             raise IllegalMove(f"It is {holder}'s turn.")
 
-    def _player_due(self, now: Moment) -> bool:
-        paused = self.watched and now.announced and not now.step_owed
-        return now.match.turn not in (None, *now.match.people) and not paused
-
-    def _let_player_move(self, now: Moment) -> None:
-        """A watcher is told of each move beforehand, beside the position that it is made in."""
-        if self.watched and not now.step_owed:
-            self._announce(now)
-            return
-        match = now.match.copy()
-        move = now.announced or self._ask(match)
-        match.play(move, self._milliseconds())
-        after = Moment(match, () if self.watched else now.notes, tip_owed=now.tip_owed)
-        if self.watched and not match.outcome:
-            self._announce(after)
+    def _accept_help(self, now: Moment) -> None:
         with self._lock:
-            if self._now is now:
-                self._commit(after)
-
-    def _ask(self, match: Match) -> str:
-        own = Computer(self.game.coach(), self.settings.get(STRENGTH.name, "best"))
-        return match.ask(self.players.get(match.seat_to_move(), own))
-
-    def _announce(self, now: Moment) -> None:
-        match, coach = now.match, self.game.coach()
-        move = self._ask(match)
-        view = match.view(match.seat_to_move())
-        if reason := coach.explain(view, move):
-            now.say(reason, f"Next: {coach.move_words(view, move)}. ")
-        now.announced = move
-
-    def _comment(self, now: Moment, step: Turn) -> None:
-        coach = self.game.coach()
-        judgement = coach.judge(step.before, step.event.move, step.after)
-        if judgement and judgement.graded:
-            scale = coach.scale(step.before)
-            grade = scale.grade(scale.weight(judgement))
-            doubt = "" if judgement.exact else " (an estimate)"
-            said = judgement.comment if judgement.remark is None else judgement.remark
-            now.note(f"{grade.capitalize()}{doubt}. {said}")
-        now.unjudged = None
+            if self._now is not now or self.paused:
+                raise StaleMove("The game moved on before the coach could answer.")
+            self.mark_assisted()
 
     def _view_to_advise(self, now: Moment) -> Any:
+        self._check()
         self._check_turn(now.match)
         return now.match.view(now.match.seat_to_move())
 

@@ -13,8 +13,8 @@ from parlour.play.store import Store
 TREND_GAMES = 100
 TREND_POINTS = 10
 
-_FINISHED = "FROM games INDEXED BY finished WHERE result IS NOT NULL AND NOT watched AND owner = ?"
-_OF_ONE_KIND = f"{_FINISHED} AND game = ? AND variant = ? AND mode = ? ORDER BY updated DESC"
+_OF_ONE_KIND = """FROM results INDEXED BY kinds
+    WHERE owner = ? AND game = ? AND variant = ? AND mode = ?"""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,10 @@ class TrendPoint:
 
 @dataclass(frozen=True)
 class Stats:
-    """The finished games of one kind. `average` is over wins, and `best` over unassisted wins."""
+    """The player's own games of one kind. `played` counts the finished ones.
+
+    `average` is over wins, and `best` over those that were unaided first attempts.
+    """
 
     game: str
     variant: str
@@ -45,10 +48,13 @@ class Stats:
     coach_win_rate: float | None
     coach_average: float | None
     trend: tuple[TrendPoint, ...]
+    losses: int
+    draws: int
+    abandoned: int
 
 
 def stats(store: Store, game: str = "") -> list[Stats]:
-    """Every kind of game that has been finished, or those of one game, the latest played first."""
+    """Every kind of game that has a result, or those of one game, the latest played first."""
     names = [catalog.get(game).id] if game else catalog.names()
     with store.database.transaction() as sql:
         kinds = [kind for name in names for kind in _kinds(sql, store.owner, catalog.get(name))]
@@ -59,19 +65,25 @@ def _kinds(sql: sqlite3.Connection, owner: str, game: AnyGame) -> list[tuple[flo
     column = "seconds" if game.timed else "score"
     extreme = "min" if game.timed or not game.measure or game.measure.lower_is_better else "max"
     rows = sql.execute(
-        f"""SELECT variant, mode, max(updated), count(*), sum(result = 'win'), sum(assisted),
+        f"""SELECT variant, mode, max(updated), sum(result = 'win'), sum(result = 'loss'),
+            sum(result = 'draw'), sum(result = 'abandoned'),
+            sum(assisted AND result != 'abandoned'),
             avg({column}) FILTER (WHERE result = 'win'),
-            {extreme}({column}) FILTER (WHERE result = 'win' AND NOT assisted),
-            min(seconds) FILTER (WHERE result = 'win' AND NOT assisted)
-        {_FINISHED} AND game = ? GROUP BY variant, mode""",
+            {extreme}({column}) FILTER (WHERE result = 'win' AND ranked),
+            min(seconds) FILTER (WHERE result = 'win' AND ranked)
+        FROM results INDEXED BY kinds WHERE owner = ? AND game = ? GROUP BY variant, mode""",
         (owner, game.id),
     ).fetchall()
     kinds = []
-    for variant, mode, updated, played, wins, assisted, average, best, best_seconds in rows:
+    for variant, mode, updated, wins, losses, draws, abandoned, *figures in rows:
+        assisted, average, best, best_seconds = figures
+        played = wins + losses + draws
         key = (owner, game.id, variant, mode)
         par = _par(sql, key, game)
         recent = sql.execute(
-            f"SELECT result = 'win', {column} {_OF_ONE_KIND} LIMIT {TREND_GAMES}", key
+            f"""SELECT result = 'win', {column} {_OF_ONE_KIND} AND result != 'abandoned'
+            ORDER BY updated DESC LIMIT {TREND_GAMES}""",
+            key,
         ).fetchall()
         found = Stats(
             game=game.id,
@@ -86,7 +98,10 @@ def _kinds(sql: sqlite3.Connection, owner: str, game: AnyGame) -> list[tuple[flo
             best_seconds=best_seconds,
             coach_win_rate=par.win_rate,
             coach_average=None if game.timed else par.score,
-            trend=_trend(recent[::-1], played),
+            trend=_trend(recent[::-1], played) if played else (),
+            losses=losses,
+            draws=draws,
+            abandoned=abandoned,
         )
         kinds.append((updated, found))
     return kinds
@@ -94,7 +109,8 @@ def _kinds(sql: sqlite3.Connection, owner: str, game: AnyGame) -> list[tuple[flo
 
 def _par(sql: sqlite3.Connection, key: tuple[str, ...], game: AnyGame) -> Par:
     """The coach's average at this kind of game, where the player plays alone as it does."""
-    (text,) = sql.execute(f"SELECT settings {_OF_ONE_KIND} LIMIT 1", key).fetchone()
+    latest = f"SELECT game_id {_OF_ONE_KIND} ORDER BY updated DESC LIMIT 1"
+    (text,) = sql.execute(f"SELECT settings FROM games WHERE id = ({latest})", key).fetchone()
     try:
         settings = game.configure(json.loads(text))
     except (ValueError, ParlourError):

@@ -3,25 +3,35 @@
 import json
 import sqlite3
 import time
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from parlour.core.errors import NoSuchGame, StaleMove, StoreError
 from parlour.core.game import Event, Result
+from parlour.play import attempts
+from parlour.play.clock import ClockReading
 from parlour.play.database import Database, default_path
-from parlour.play.match import Match
+from parlour.play.match import Match, Role
 from parlour.play.record import Record
 
 _LARGEST_ID = 2**63 - 1
+_STOPPED = ClockReading(0)
+_CLOCK = "seconds + max(0, min(lease, :now - since))"
+_ENTRY = """id, games.game, games.variant, games.mode, started, moves, games.seconds, games.result,
+    games.score, games.assisted, role, winner, first_attempt, results.result"""
+_WITH_RESULT = "LEFT JOIN results ON game_id = id"
 
 
 class Saved(NamedTuple):
-    """What the store holds of a game: its id, its revision and how many events."""
+    """What the store holds of a game: its id, its revision, how many events, and the rest."""
 
     id: int
     revision: int
     length: int
+    clock: ClockReading = _STOPPED
+    jottings: str = ""
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,13 @@ class HistoryEntry:
     result: Result | None
     score: int | None
     assisted: bool
+    role: Role = "player"
+    winner: str = ""
+    """The name of the seat that won, if one did."""
+    first_attempt: bool = True
+    counted: Result | None = None
+    """The result in the statistics: a player's first ending, whatever was undone afterwards."""
+    abandoned: bool = False
 
 
 class Store:
@@ -49,8 +66,20 @@ class Store:
         self.database = database
         self.owner = owner
 
-    def add(self, match: Match, started: int, assisted: bool, revision: int = 0) -> Saved:
-        """Save a game that the store does not have yet."""
+    def add(
+        self,
+        match: Match,
+        started: int,
+        assisted: bool,
+        revision: int = 0,
+        clock: ClockReading | None = None,
+        *,
+        first_attempt: bool = True,
+    ) -> Saved:
+        """Save a game that the store does not have yet.
+
+        One with a clock is being played now, and the games that are left for it are abandoned.
+        """
         row = {
             "owner": self.owner,
             "game": match.game.id,
@@ -58,39 +87,79 @@ class Store:
             "seed": match.seed,
             "started": started,
             "assisted": assisted,
-            "revision": revision,
+            "first_attempt": first_attempt,
             "mode": match.mode,
             "watched": not match.people,
-            **_progress(match),
+            "role": match.role,
+            **_progress(match, revision, clock or _STOPPED),
         }
+        row["live"] = row["live"] and bool(clock)
         insert = f"INSERT INTO games ({', '.join(row)}) VALUES (:{', :'.join(row)})"
         with self.database.transaction(write=True) as sql:
+            if clock:
+                attempts.abandon_all(sql, self.owner)
             number = sql.execute(insert, row).lastrowid
             assert number is not None
             _write_events(sql, number, match, 0)
+            if assisted or not first_attempt or _is_played(match):
+                self._meet(sql, number, match)
+            if match.outcome:
+                attempts.finish(sql, number)
         return Saved(number, revision, len(match.events))
 
-    def update(self, saved: Saved, match: Match, assisted: bool, revision: int) -> Saved:
+    def update(
+        self,
+        saved: Saved,
+        match: Match,
+        assisted: bool,
+        revision: int,
+        clock: ClockReading = _STOPPED,
+    ) -> Saved:
         """Replace all but the first `saved.length` events, unless somebody else has moved."""
+        row = _progress(match, revision, clock)
+        changes = ", ".join(f"{column} = :{column}" for column in row)
         with self.database.transaction(write=True) as sql:
             if self._revision(sql, saved.id) != saved.revision:
                 raise StaleMove(
                     "This game has moved on in another window, so that move was not made."
                 )
+            attempts.take_back(sql, saved.id)
             sql.execute(
-                """UPDATE games SET revision = :revision, assisted = assisted OR :assisted,
-                updated = :updated, moves = :moves, seconds = :seconds, result = :result,
-                score = :score, variant = :variant WHERE id = :id""",
-                {"id": saved.id, "revision": revision, "assisted": assisted, **_progress(match)},
+                f"UPDATE games SET assisted = assisted OR :assisted, {changes} WHERE id = :id",
+                {"id": saved.id, "assisted": assisted, **row},
             )
             _write_events(sql, saved.id, match, saved.length)
+            if _is_played(match):
+                self._meet(sql, saved.id, match)
+            if match.outcome:
+                attempts.finish(sql, saved.id)
         return Saved(saved.id, revision, len(match.events))
 
-    def mark_assisted(self, number: int) -> None:
+    def keep_time(self, number: int, clock: ClockReading, *, resumed: bool = False) -> float:
+        """Store an unfinished game's clock, which never goes back, and give its seconds."""
         with self.database.transaction(write=True) as sql:
+            self._revision(sql, number)
             sql.execute(
-                "UPDATE games SET assisted = 1 WHERE id = ? AND owner = ?", (number, self.owner)
+                f"""UPDATE games SET seconds = max(:seconds, {_CLOCK}), since = :now,
+                lease = :lease, paused = :paused WHERE id = :id AND result ISNULL""",
+                {"id": number, "now": time.time(), **clock._asdict()},
             )
+            if resumed:
+                attempts.take_back(sql, number)
+            select = "SELECT seconds FROM games WHERE id = ?"
+            return float(sql.execute(select, (number,)).fetchone()[0])
+
+    def mark_assisted(self, number: int, match: Match) -> None:
+        self._mark(number, match, "assisted = 1")
+
+    def mark_revealed(self, number: int, match: Match) -> None:
+        """Note that an unfinished game can be studied off the clock, so it is no first attempt."""
+        self._mark(number, match, "first_attempt = 0")
+
+    def jot(self, number: int, text: str) -> None:
+        with self.database.transaction(write=True) as sql:
+            self._revision(sql, number)
+            sql.execute("UPDATE games SET jottings = ? WHERE id = ?", (text, number))
 
     def revision(self, number: int) -> int:
         """How many times a game has changed."""
@@ -100,8 +169,10 @@ class Store:
     def load(self, number: int) -> tuple[Record, Saved]:
         with self.database.transaction() as sql:
             revision = self._revision(sql, number)
-            game, settings, seed, started, assisted = sql.execute(
-                "SELECT game, settings, seed, started, assisted FROM games WHERE id = ?", (number,)
+            game, settings, seed, started, assisted, seconds, paused, jottings = sql.execute(
+                f"""SELECT game, settings, seed, started, assisted, {_CLOCK}, paused, jottings
+                FROM games WHERE id = :id""",
+                {"id": number, "now": time.time()},
             ).fetchone()
             rows = sql.execute(
                 "SELECT actor, move, at FROM events WHERE game_id = ? ORDER BY place", (number,)
@@ -111,7 +182,8 @@ class Store:
             record = Record(game, json.loads(settings), seed, events, started, bool(assisted))
         except ValueError:
             raise StoreError(f"The settings of game {number} are damaged.") from None
-        return record, Saved(number, revision, len(events))
+        clock = ClockReading(seconds, paused=bool(paused))
+        return record, Saved(number, revision, len(events), clock, jottings)
 
     def find(self, record: Record) -> int | None:
         """The id of a saved game with this very log, if there is one."""
@@ -147,14 +219,32 @@ class Store:
         """Games in which something has happened, the most recently played first."""
         with self.database.transaction() as sql:
             rows = sql.execute(
-                """SELECT id, game, variant, mode, started, moves, seconds, result, score, assisted
-                FROM games INDEXED BY recent
-                WHERE owner = ? AND (moves > 0 OR result NOTNULL)
-                    AND ? IN ('', game) AND NOT (? AND result NOTNULL)
-                ORDER BY updated DESC, id DESC LIMIT ? OFFSET ?""",
+                f"""SELECT {_ENTRY} FROM games INDEXED BY recent {_WITH_RESULT}
+                WHERE games.owner = ? AND (moves > 0 OR games.result NOTNULL)
+                    AND ? IN ('', games.game) AND NOT (? AND games.result NOTNULL)
+                ORDER BY games.updated DESC, id DESC LIMIT ? OFFSET ?""",
                 (self.owner, game, unfinished, limit, offset),
             ).fetchall()
-        return [replace(HistoryEntry(*row), assisted=bool(row[-1])) for row in rows]
+        return list(map(_entry, rows))
+
+    def entry(self, number: int) -> HistoryEntry:
+        """One game's line of the history."""
+        with self.database.transaction() as sql:
+            self._revision(sql, number)
+            select = f"SELECT {_ENTRY} FROM games {_WITH_RESULT} WHERE id = ?"
+            return _entry(sql.execute(select, (number,)).fetchone())
+
+    def first_at(self, game: str, fingerprints: Mapping[str, bool]) -> int | None:
+        """The id of the first game of a puzzle, even if deleted. One with moves comes first."""
+        digests = [digest for digest, _ in attempts.digests(self.owner, game, fingerprints)]
+        with self.database.transaction() as sql:
+            row = sql.execute(
+                f"""SELECT game_id FROM puzzles LEFT JOIN games ON id = game_id
+                WHERE digest IN ({", ".join("?" * len(digests))})
+                ORDER BY moves IS 0 AND result ISNULL, game_id LIMIT 1""",
+                digests,
+            ).fetchone()
+        return int(row[0]) if row else None
 
     def latest(self, *, unfinished: bool = False) -> int:
         """The id of the game played last."""
@@ -162,6 +252,15 @@ class Store:
         if not entries:
             raise NoSuchGame(f"There is no {'unfinished' if unfinished else 'saved'} game.")
         return entries[0].id
+
+    def _mark(self, number: int, match: Match, change: str) -> None:
+        with self.database.transaction(write=True) as sql:
+            self._revision(sql, number)
+            sql.execute(f"UPDATE games SET {change} WHERE id = ?", (number,))
+            self._meet(sql, number, match)
+
+    def _meet(self, sql: sqlite3.Connection, number: int, match: Match) -> None:
+        attempts.meet(sql, number, attempts.digests(self.owner, match.game.id, match.fingerprints))
 
     def _revision(self, sql: sqlite3.Connection, number: int) -> int:
         select = "SELECT revision FROM games WHERE id = ? AND owner = ?"
@@ -171,14 +270,42 @@ class Store:
         return int(row[0])
 
 
-def _progress(match: Match) -> dict[str, object]:
-    outcome = match.outcome
+def _entry(row: tuple[Any, ...]) -> HistoryEntry:
+    *listed, assisted, role, winner, first, counted = row
+    left = counted == "abandoned"
+    fields: list[Any] = [
+        *listed,
+        bool(assisted),
+        role,
+        winner,
+        bool(first),
+        None if left else counted,
+        left,
+    ]
+    return HistoryEntry(*fields)
+
+
+def _is_played(match: Match) -> bool:
+    """Whether anything of the puzzle can have been seen."""
+    return bool(match.moves_made or match.outcome or match.clock_runs or not match.people)
+
+
+def _progress(match: Match, revision: int, clock: ClockReading) -> dict[str, object]:
+    outcome, moves, now = match.outcome, match.moves_made, time.time()
+    results = outcome.results if outcome else ()
     return {
-        "updated": time.time(),
+        "revision": revision,
+        "judged": revision,
+        "updated": now,
         "variant": match.variant,
-        "moves": match.moves_made,
-        "seconds": match.milliseconds / 1000,
-        "result": outcome.results[min(match.people, default=0)] if outcome else None,
+        "moves": moves,
+        "live": moves > 0 and match.clock_runs,
+        "seconds": max(match.milliseconds / 1000, 0 if outcome else clock.seconds),
+        "since": now,
+        "lease": clock.lease,
+        "paused": clock.paused,
+        "result": results[min(match.people, default=0)] if outcome else None,
+        "winner": match.seats[results.index("win")].name if "win" in results else "",
         "score": outcome.score if outcome else None,
     }
 

@@ -43,9 +43,15 @@ def formats(game: AnyGame) -> list[str]:
 def export(session: Session, name: str = "json") -> bytes:
     """A game in one of its formats. JSON holds the secret, even of an unfinished game.
 
-    A game that could not be read back is refused.
+    So an unfinished game then sets no record. One that could not be read back is refused.
     """
     refuse_unknown([name], formats(session.game), "format")
+    data = _written(session, name)
+    session.mark_revealed()
+    return data
+
+
+def _written(session: Session, name: str) -> bytes:
     for other in session.game.exports:
         if other.name == name:
             return other.write(session.view)
@@ -72,11 +78,11 @@ def export(session: Session, name: str = "json") -> bytes:
 
 
 def import_game(store: Store, data: bytes) -> tuple[int, bool]:
-    """Save an exported game. Gives its id, and whether it is new to the store."""
+    """Save an exported game, which sets no record. Gives its id, and whether it is new."""
     record, match = read_export(data)
     if (twin := store.find(record)) is not None:
         return twin, False
-    return store.add(match, record.started, record.assisted).id, True
+    return store.add(match, record.started, record.assisted, first_attempt=False).id, True
 
 
 def read_export(data: bytes) -> tuple[Record, Match]:

@@ -72,5 +72,5 @@ class Caller(Request):
             return session
         if not _STORED_KEY.fullmatch(key):
             raise NoSuchGame(f"There is no saved game {quoted(key)}.")
-        loaded = await self.run(lambda: Session.load(self.store, int(key)))
+        loaded = await self.run(lambda: Session.load(self.store, int(key), keep_pause=True))
         return await self.game(self.server_state.open_games.add(self.name, loaded))

@@ -5,11 +5,10 @@ import time
 from collections import OrderedDict
 from typing import NamedTuple
 
+from parlour.play.clock import PAGE_LEASE
 from parlour.play.session import Session
 
 MOST_OPEN = 1000
-AWAY_SECONDS = 600
-"""A game that is opened after this long was away, so its clock goes on from the last move."""
 
 
 class _OpenGame(NamedTuple):
@@ -45,7 +44,7 @@ class OpenGames:
         self._open.pop((owner, key), None)
 
     def close_if_away(self, owner: str, key: str) -> None:
-        """Forget a game that has long been idle, unless this is the only copy of it."""
+        """Forget a game whose clock has run out its lease, unless this is the only copy."""
         entry = self._open.get((owner, key))
-        if entry and not entry.session.warning and time.monotonic() - entry.used > AWAY_SECONDS:
+        if entry and not entry.session.warning and time.monotonic() - entry.used > PAGE_LEASE:
             self.close(owner, key)

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import ipaddress
-import secrets
 import socket
 import sys
 import threading
@@ -13,7 +12,7 @@ import uvicorn
 
 from parlour.play import autosave, warmup
 from parlour.play.database import Database, default_path
-from parlour.web import addresses
+from parlour.web import addresses, owner
 from parlour.web.app import create_app
 from parlour.web.callers import ServerState
 from parlour.web.connections import Connections, HttpConnection
@@ -29,7 +28,7 @@ _POLL_SECONDS = 0.5
 class Server:
     """Listens from the moment it is made, and answers once it is run."""
 
-    def __init__(self, host: str, port: int) -> None:
+    def __init__(self, host: str, port: int, *, new_token: bool = False) -> None:
         self._listener = addresses.listen(host, port)
         bound, port = self._listener.getsockname()[:2]
         address = ipaddress.ip_address(bound)
@@ -39,9 +38,18 @@ class Server:
         self.guest_addresses = [
             addresses.url(found, port) for found in addresses.for_guests(self._listener)
         ]
+        path, self.warning = default_path(), ""
+        try:
+            token = owner.kept_token(path.parent, renew=new_token)
+        except OSError as error:
+            token = owner.fresh_token()
+            self.warning = (
+                f"Its token cannot be kept in {path.parent} ({error.strerror}), "
+                "so it lasts only until the server stops."
+            )
         self.server_state = ServerState(
-            Database(default_path(), serving=True),
-            secrets.token_urlsafe(24),
+            Database(path, serving=True),
+            token,
             next(iter(self.guest_addresses), ""),
         )
         machine = socket.gethostname()

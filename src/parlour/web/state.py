@@ -52,6 +52,9 @@ class State:
     exports: tuple[str, ...]
     suggestion: str
     """The move that a hint has just given away, if any."""
+    paused: bool
+    """While it is true, the blocks do not show the position."""
+    jottings: str
 
 
 def state_of(key: str, session: Session, suggestion: str = "") -> State:
@@ -65,8 +68,8 @@ def state_of(key: str, session: Session, suggestion: str = "") -> State:
 
 def glance_at(session: Session) -> str:
     """The glance, however long it takes. The states of this position then carry it."""
-    match, text = session.match, session.glance()
-    if session.match is match:
+    match, paused, text = session.match, session.paused, session.glance()
+    if session.match is match and not (paused or session.paused):
         _glances[match] = text
     return text
 
@@ -92,7 +95,7 @@ def _read(key: str, session: Session, suggestion: str) -> State:
         ending=Ending(outcome.summary, session.result) if (outcome := session.outcome) else None,
         notes=session.notes,
         figures=session.figures,
-        glance=_glances.get(session.match),
+        glance="" if session.paused else _glances.get(session.match),
         intro=session.game.intro(session.settings),
         moves=session.match.moves_made,
         seconds=session.seconds,
@@ -102,4 +105,6 @@ def _read(key: str, session: Session, suggestion: str) -> State:
         warning=session.warning,
         exports=exports_of(session),
         suggestion=suggestion,
+        paused=session.paused,
+        jottings=session.jottings,
     )

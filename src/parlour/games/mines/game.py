@@ -108,6 +108,15 @@ class Mines(Game[MinesState, MinesView]):
         draw = order.draw if order.no_guess else settings["draw"]
         return {**settings, "no_guess": order.no_guess, "start": order.start, "draw": draw}
 
+    def fingerprints(self, settings: Settings, seed: int, dealt: str) -> dict[str, bool]:
+        """A seed lays much the same mines on boards of one area, whatever the other settings."""
+        width, layout = settings["width"], settings["layout"]
+        laid = {f"{width} {dealt.split()[1]}": bool(layout)} if dealt.startswith("lay ") else {}
+        return laid if layout else {f"seed {seed} of {width * settings['height']}": True, **laid}
+
+    def starts_clock(self, state: MinesState, moves: int) -> bool:
+        return state.safe_left < state.shape.area - state.order.mines
+
     def move_limit(self, settings: Settings) -> int:
         return _MOVES_A_SQUARE * setup.shape_of(settings).area
 

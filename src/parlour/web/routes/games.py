@@ -9,10 +9,11 @@ from pydantic import Base64Bytes, Field
 
 from parlour import catalog
 from parlour.core.files import decode
-from parlour.core.game import AnyGame
+from parlour.core.game import AnyGame, Result
 from parlour.core.options import MODE, Value
 from parlour.core.text import quoted
 from parlour.play import reports, share, warmup
+from parlour.play.daily import today
 from parlour.play.draft import preset_of
 from parlour.web import forms
 from parlour.web.callers import Caller
@@ -22,6 +23,11 @@ from parlour.web.routes.router import api_router
 from parlour.web.state import Blocks
 
 LONGEST_POSITION = 200_000
+
+_GUEST_NOTICE = (
+    "You are a guest here, and see only the games played in this browser. "
+    "If this is your own server, open the address that parlour serve printed."
+)
 
 router = api_router("games")
 
@@ -54,6 +60,21 @@ class GameCard:
 
 
 @dataclass(frozen=True)
+class DailyCard:
+    """Today's puzzle and the caller's first attempt. Ask again after `seconds_left`."""
+
+    game: str
+    date: str
+    seconds_left: float
+    played: bool
+    key: str | None
+    """The attempt, to go on with or to look back on."""
+    finished: bool
+    result: Result | None
+    words: str
+
+
+@dataclass(frozen=True)
 class Site:
     """The games, whose turn it is to be the daily puzzle, and the address to give others."""
 
@@ -61,6 +82,9 @@ class Site:
     daily: str
     guest: bool
     address: str
+    today: DailyCard
+    notice: str
+    """What a guest should be told. Empty for the owner."""
 
 
 @dataclass(frozen=True)
@@ -115,7 +139,9 @@ NamedGame = Annotated[AnyGame, Depends(_named)]
 async def site(caller: Caller) -> Site:
     """Every game, with its options and its manual."""
     cards = await caller.run(lambda: tuple(map(_card, catalog.games())))
-    return Site(cards, share.daily().game.id, bool(caller.name), caller.server_state.address)
+    day = await caller.run(lambda: _daily_card(caller))
+    guest, address = bool(caller.name), caller.server_state.address
+    return Site(cards, day.game, guest, address, day, _GUEST_NOTICE if guest else "")
 
 
 @router.post("/games/{game}/preview")
@@ -176,6 +202,21 @@ async def analyse(caller: Caller, game: NamedGame, position: PositionForm) -> Fi
 async def text(caller: Caller, upload: Upload) -> Remark:
     """The text in a file, whatever its encoding and line ends."""
     return Remark(await caller.queues.study.run(caller.name, "", lambda: decode(upload.data)))
+
+
+def _daily_card(caller: Caller) -> DailyCard:
+    day = today(caller.store)
+    entry = day.entry
+    return DailyCard(
+        game=day.puzzle.game.id,
+        date=str(day.date),
+        seconds_left=day.seconds_left,
+        played=day.played,
+        key=str(entry.id) if entry else None,
+        finished=bool(entry and entry.result),
+        result=entry.counted if entry else None,
+        words=day.words,
+    )
 
 
 def _given(game: AnyGame, answers: Answers) -> dict[str, Any]:

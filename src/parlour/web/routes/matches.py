@@ -1,5 +1,6 @@
 """Starting a game, moving in it, and asking its coach."""
 
+import contextlib
 from collections.abc import Callable
 from http import HTTPStatus
 from typing import Annotated
@@ -8,10 +9,12 @@ from fastapi import Path
 from pydantic import Field, StrictBool, StrictInt
 
 from parlour import catalog
+from parlour.core.coach import Hint
+from parlour.core.errors import StaleMove
 from parlour.core.game import CHANCE, RESIGN
 from parlour.core.text import tidy
 from parlour.play import share
-from parlour.play.session import SEED, Session
+from parlour.play.session import LONGEST_JOTTINGS, SEED, Session
 from parlour.play.store import Store
 from parlour.web import forms
 from parlour.web.callers import Caller
@@ -55,6 +58,10 @@ class Move(Change):
     move: str = Field(max_length=LONGEST_MOVE, examples=["0123"])
 
 
+class Jottings(Body):
+    text: str = Field(max_length=LONGEST_JOTTINGS)
+
+
 class Retry(Body):
     """`place` is that of a move in the review."""
 
@@ -74,6 +81,8 @@ async def look(caller: Caller, key: Key) -> State:
 
     def catch_up(session: Session) -> None:
         session.refresh()
+        if not session.paused:
+            session.resume()
         session.warm_up()
 
     caller.server_state.open_games.close_if_away(caller.name, key)
@@ -109,6 +118,29 @@ async def undo(caller: Caller, key: Key, request: Change) -> State:
     return await _act(caller, key, caller.queues.moves, take_back)
 
 
+@router.post("/{key}/pause")
+async def pause(caller: Caller, key: Key) -> State:
+    """Stop the clock and hide the position. Nothing else stops it, so call this on leaving."""
+    return await _act(caller, key, caller.queues.moves, Session.pause)
+
+
+@router.post("/{key}/resume")
+async def resume(caller: Caller, key: Key) -> State:
+    """Show the position again, and let the clock run."""
+
+    def go_on(session: Session) -> None:
+        session.refresh()
+        session.resume()
+
+    return await _act(caller, key, caller.queues.moves, go_on)
+
+
+@router.post("/{key}/jottings")
+async def jot(caller: Caller, key: Key, request: Jottings) -> State:
+    """Replace the player's own notes, such as crossed-off digits."""
+    return await _act(caller, key, caller.queues.moves, lambda session: session.jot(request.text))
+
+
 @router.post("/{key}/think")
 async def think(caller: Caller, key: Key) -> State:
     """Have the computer make one move that it owes, or the coach one comment."""
@@ -118,19 +150,13 @@ async def think(caller: Caller, key: Key) -> State:
 @router.post("/{key}/hint")
 async def hint(caller: Caller, key: Key) -> State:
     """One step more of help, which arrives among the notes."""
-    session = await caller.game(key)
-
-    def advise() -> State:
-        match, suggestion = session.match, session.hint().move
-        return state_of(key, session, suggestion if session.match is match else "")
-
-    return await caller.queues.coach.run(caller.name, session.game.id, advise)
+    return await _help(caller, key, Session.prepare_hint)
 
 
 @router.post("/{key}/odds")
 async def odds(caller: Caller, key: Key) -> State:
     """Lay each square's risk over the board, or take it off."""
-    return await _act(caller, key, caller.queues.coach, Session.toggle_odds)
+    return await _help(caller, key, Session.prepare_odds)
 
 
 @router.get("/{key}/glance")
@@ -178,6 +204,24 @@ async def _act(
         return state_of(key, session)
 
     return await queue.run(caller.name, session.game.id, job)
+
+
+async def _help(
+    caller: Caller, key: str, prepare: Callable[[Session], Callable[[], Hint | None]]
+) -> State:
+    """Help is given, and counts, only if the page still waits for it and the game stands still."""
+    session = await caller.game(key)
+    give = await caller.queues.coach.run(caller.name, session.game.id, lambda: prepare(session))
+    await caller.body()  # What the connection says next is whether it is closed.
+    wanted = not await caller.is_disconnected()
+
+    def answer() -> State:
+        match, given = session.match, None
+        with contextlib.suppress(StaleMove):
+            given = give() if wanted else None
+        return state_of(key, session, given.move if given and session.match is match else "")
+
+    return await caller.queues.moves.run(caller.name, session.game.id, answer)
 
 
 async def _seat(caller: Caller, game: str, begin: Callable[[], Session]) -> State:

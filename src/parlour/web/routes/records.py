@@ -39,11 +39,12 @@ router = api_router("records")
 
 @dataclass(frozen=True)
 class HistoryLine:
-    """A saved game, with its kind and its time of play in words."""
+    """A saved game, with its kind, its time of play and its result in words."""
 
     entry: HistoryEntry
     kind: str
     time: str
+    words: str
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,12 @@ async def history(
 
     def read() -> list[HistoryLine]:
         return [
-            HistoryLine(e, reports.kind(e.game, e.variant, e.mode), reports.clock(e.seconds))
+            HistoryLine(
+                e,
+                reports.kind(e.game, e.variant, e.mode),
+                reports.clock(e.seconds),
+                reports.result_words(e),
+            )
             for e in caller.store.history(limit, offset=offset, game=game, unfinished=unfinished)
         ]
 
@@ -113,12 +119,17 @@ async def history(
 
 @router.get("/stats")
 async def statistics(caller: Caller, game: str = "") -> Page:
-    """Your results beside the coach's. No blocks if no game has been finished."""
+    """Your results beside the coach's. No blocks if no game has been finished or abandoned."""
     found = await caller.queues.study.run(caller.name, "", lambda: stats.stats(caller.store, game))
     if not found:
         return Page(())
     played, wins = sum(kind.played for kind in found), sum(kind.wins for kind in found)
-    totals = ("Finished", f"{played:,}"), ("Won", f"{wins:,}"), ("Win rate", percent(wins / played))
+    totals = (
+        ("Finished", f"{played:,}"),
+        ("Won", f"{wins:,}"),
+        ("Win rate", percent(wins / played) if played else "-"),
+        ("Abandoned", f"{sum(kind.abandoned for kind in found):,}"),
+    )
     return Page((Facts(totals), *reports.stats_blocks(found, _TRENDS)))
 
 
@@ -153,11 +164,16 @@ async def review_progress(caller: Caller, key: Key) -> ReviewProgress:
 
 @router.get("/matches/{key}/positions/{place}")
 async def position(caller: Caller, key: Key, place: int, after: bool = False) -> Page:
-    """What the player saw just before a reviewed move, or just after it, with marks."""
+    """What the player saw just before a reviewed move, or just after it, with marks.
+
+    For a game that is not over, this counts as help.
+    """
     session = await caller.game(key)
 
     def rewind() -> Page:
         blocks, figures = study(session.match, place, after=after)
+        if not session.outcome:
+            session.mark_assisted()
         return Page((*blocks, *figures))
 
     return await caller.queues.coach.run(caller.name, session.game.id, rewind)

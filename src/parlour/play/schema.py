@@ -1,0 +1,186 @@
+"""The store's tables, version by version, and what is worked out for the games of version 1."""
+
+import functools
+import json
+import sqlite3
+
+from parlour import catalog
+from parlour.core.errors import ParlourError
+from parlour.core.game import CHANCE, AnyGame, Result, Seat
+from parlour.core.options import Settings
+from parlour.play import attempts
+from parlour.play.match import role_of
+
+APPLICATION_ID = int.from_bytes(b"PRLR")
+
+_STEPS = (
+    (
+        """CREATE TABLE games (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            owner TEXT NOT NULL,
+            game TEXT NOT NULL,
+            settings TEXT NOT NULL,
+            seed INTEGER NOT NULL,
+            started INTEGER NOT NULL,
+            assisted INTEGER NOT NULL,
+            revision INTEGER NOT NULL,
+            updated REAL NOT NULL,
+            -- These follow from the events, and are kept so that lists need no replay.
+            variant TEXT NOT NULL,
+            mode TEXT NOT NULL,
+            watched INTEGER NOT NULL,
+            moves INTEGER NOT NULL,
+            seconds REAL NOT NULL,
+            result TEXT,
+            score INTEGER
+        )""",
+        """CREATE TABLE events (
+            game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+            place INTEGER NOT NULL,
+            actor INTEGER NOT NULL,
+            move TEXT NOT NULL,
+            at INTEGER NOT NULL,
+            PRIMARY KEY (game_id, place)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX recent ON games (owner, updated, game)",
+        f"PRAGMA application_id = {APPLICATION_ID}",
+    ),
+    (
+        "DROP INDEX IF EXISTS finished",
+        "ALTER TABLE games ADD role TEXT NOT NULL DEFAULT 'player'",
+        "ALTER TABLE games ADD winner TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE games ADD first_attempt INTEGER NOT NULL DEFAULT 1",
+        "ALTER TABLE games ADD jottings TEXT NOT NULL DEFAULT ''",
+        # The clock read `seconds` at the time `since`, and runs for `lease` seconds from then.
+        "ALTER TABLE games ADD since REAL NOT NULL DEFAULT 0",
+        "ALTER TABLE games ADD lease REAL NOT NULL DEFAULT 0",
+        "ALTER TABLE games ADD paused INTEGER NOT NULL DEFAULT 0",
+        # Whether a new game would leave this one abandoned.
+        "ALTER TABLE games ADD live INTEGER NOT NULL DEFAULT 0",
+        "CREATE INDEX under_way ON games (owner) WHERE live",
+        # The revision that all this is true of. Version 1 may still be running, and leaves it.
+        "ALTER TABLE games ADD judged INTEGER NOT NULL DEFAULT -1",
+        "CREATE INDEX unjudged ON games (id) WHERE judged != revision",
+        """CREATE TABLE puzzles (
+            digest INTEGER NOT NULL,
+            chosen INTEGER NOT NULL,
+            game_id INTEGER NOT NULL,
+            PRIMARY KEY (digest, chosen, game_id)
+        ) WITHOUT ROWID""",
+        """CREATE TABLE results (
+            game_id INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,
+            owner TEXT NOT NULL,
+            game TEXT NOT NULL,
+            variant TEXT NOT NULL,
+            mode TEXT NOT NULL,
+            updated REAL NOT NULL,
+            result TEXT NOT NULL,
+            score INTEGER,
+            seconds REAL NOT NULL,
+            assisted INTEGER NOT NULL,
+            ranked INTEGER NOT NULL
+        )""",
+        """CREATE INDEX kinds ON results
+            (owner, game, variant, mode, updated, result, score, seconds, assisted, ranked)""",
+    ),
+)
+VERSION = len(_STEPS)
+
+_UNJUDGED = "judged != revision"
+
+
+def is_current(sql: sqlite3.Connection) -> bool:
+    """Whether `upgrade` has nothing to do."""
+    unjudged = f"SELECT 1 FROM games INDEXED BY unjudged WHERE {_UNJUDGED}"
+    return _version(sql) == VERSION and not sql.execute(unjudged).fetchone()
+
+
+def upgrade(sql: sqlite3.Connection) -> None:
+    """Bring a blank or an older store up to date, within the caller's transaction."""
+    for step in _STEPS[_version(sql) :]:
+        for statement in step:
+            sql.execute(statement)
+    sql.execute(f"PRAGMA user_version = {VERSION}")
+    _describe_old_games(sql)
+    _count_old_games(sql)
+
+
+def _version(sql: sqlite3.Connection) -> int:
+    return int(sql.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _describe_old_games(sql: sqlite3.Connection) -> None:
+    """Fill in who played, who won and which puzzle it was, without replaying anything."""
+    set_up = functools.lru_cache(maxsize=1000)(_set_up)
+    rows = sql.execute(
+        f"""SELECT id, owner, game, settings, seed, mode, moves, result, assisted OR watched,
+            (SELECT move FROM events WHERE game_id = id AND actor = {CHANCE} ORDER BY place DESC)
+        FROM games WHERE {_UNJUDGED}"""
+    )
+    described, puzzles = [], []
+    for number, owner, name, text, seed, mode, moves, result, helped, dealt in rows:
+        if not (found := set_up(name, text)):
+            continue
+        game, settings, seats = found
+        role = role_of(seats, mode)
+        live = bool(moves and not result and (dealt or not game.timed))
+        described.append((role, _winner(seats, result), live, number))
+        if role != "host" and (moves or result or helped):
+            prints = game.fingerprints(settings, seed, dealt or "")
+            puzzles += [(*each, number) for each in attempts.digests(owner, name, prints)]
+    sql.execute(f"UPDATE games SET role = 'watcher' WHERE watched AND {_UNJUDGED}")
+    sql.executemany("UPDATE games SET role = ?, winner = ?, live = ? WHERE id = ?", described)
+    sql.executemany("INSERT OR IGNORE INTO puzzles VALUES (?, ?, ?)", sorted(puzzles))
+
+
+def _set_up(name: str, text: str) -> tuple[AnyGame, Settings, tuple[Seat, ...]] | None:
+    """None for damaged settings, or for a game that this program does not have."""
+    try:
+        game = catalog.get(name)
+        settings = game.configure(json.loads(text))
+    except (ValueError, TypeError, ParlourError):
+        return None
+    return game, settings, game.seats(settings)
+
+
+def _winner(seats: tuple[Seat, ...], result: Result | None) -> str:
+    """Version 1 kept the result of the first person, or else of the first seat."""
+    own = min(seats, key=lambda seat: seat.computer)
+    others = [seat.name for seat in seats if seat is not own]
+    if result == "loss" and len(others) == 1:
+        return others[0]
+    return own.name if result == "win" else ""
+
+
+def _count_old_games(sql: sqlite3.Connection) -> None:
+    """A game is no first attempt if it was imported, or a copy was begun before it ended.
+
+    Moves at revision 0 were imported. `started` is cut to whole seconds, and a game's first
+    move came no later than its time of play before its last.
+    """
+    sql.execute(
+        f"UPDATE games SET first_attempt = 0 WHERE {_UNJUDGED} AND revision = 0 AND moves > 0"
+    )
+    sql.execute(
+        f"""UPDATE games SET first_attempt = 0 WHERE id IN (
+            SELECT mine.id FROM puzzles AS own JOIN games AS mine ON mine.id = own.game_id
+            WHERE mine.judged != mine.revision AND EXISTS (
+                SELECT 1 FROM {attempts.COPIES} AND (
+                    other.game_id < mine.id OR mine.result ISNULL OR mine.updated > (
+                        SELECT iif(revision, min(started + 1, updated - seconds), updated)
+                        FROM games WHERE id = other.game_id))))"""
+    )
+    sql.execute(
+        f"""DELETE FROM results WHERE result = 'abandoned'
+        AND game_id IN (SELECT id FROM games WHERE {_UNJUDGED})"""
+    )
+    left = f"""SELECT id FROM games JOIN (
+            SELECT owner, max(id) AS newest, max(started) AS latest FROM games
+            WHERE revision > 0 OR moves = 0 GROUP BY owner
+        ) USING (owner)
+        WHERE live AND {_UNJUDGED} AND id < newest AND updated < latest + 1"""
+    sql.execute(f"{attempts.COUNT} AND {_UNJUDGED} AND (result NOTNULL OR id IN ({left}))")
+    sql.execute(
+        f"""UPDATE games SET judged = revision,
+            live = live AND id NOT IN (SELECT game_id FROM results) WHERE {_UNJUDGED}"""
+    )

@@ -1,0 +1,58 @@
+"""What the computer and the coach owe in a position. It is slow, and holds no lock."""
+
+from collections.abc import Mapping
+
+from parlour.core.options import STRENGTH
+from parlour.core.player import Computer, Player
+from parlour.play.match import Match, Turn
+from parlour.play.moment import Moment
+
+
+def player_due(now: Moment) -> bool:
+    """Whether the computer should move, or in a watched game say what it is going to do."""
+    waiting = not now.match.people and now.announced and not now.step_owed
+    return now.match.turn not in (None, *now.match.people) and not waiting
+
+
+def after_player(now: Moment, players: Mapping[int, Player], at: int) -> Moment | None:
+    """The position after the computer's move, or None if that has only been announced.
+
+    A watcher is told of each move beforehand, beside the position that it is made in.
+    """
+    watched = not now.match.people
+    if watched and not now.step_owed:
+        _announce(now, players)
+        return None
+    match = now.match.copy()
+    match.play(now.announced or _ask(match, players), at)
+    after = Moment(match, () if watched else now.notes, tip_owed=now.tip_owed)
+    if watched and not match.outcome:
+        _announce(after, players)
+    return after
+
+
+def comment(now: Moment, step: Turn) -> None:
+    """Have the coach grade the move that led here."""
+    coach = now.match.game.coach()
+    judgement = coach.judge(step.before, step.event.move, step.after)
+    if judgement and judgement.graded:
+        scale = coach.scale(step.before)
+        grade = scale.grade(scale.weight(judgement))
+        doubt = "" if judgement.exact else " (an estimate)"
+        said = judgement.comment if judgement.remark is None else judgement.remark
+        now.note(f"{grade.capitalize()}{doubt}. {said}")
+    now.unjudged = None
+
+
+def _ask(match: Match, players: Mapping[int, Player]) -> str:
+    own = Computer(match.game.coach(), match.settings.get(STRENGTH.name, "best"))
+    return match.ask(players.get(match.seat_to_move(), own))
+
+
+def _announce(now: Moment, players: Mapping[int, Player]) -> None:
+    match, coach = now.match, now.match.game.coach()
+    move = _ask(match, players)
+    view = match.view(match.seat_to_move())
+    if reason := coach.explain(view, move):
+        now.say(reason, f"Next: {coach.move_words(view, move)}. ")
+    now.announced = move
