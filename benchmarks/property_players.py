@@ -18,7 +18,7 @@ from parlour.core.game import CHANCE
 from parlour.core.randomness import Stream
 from parlour.games.property import rules
 from parlour.games.property.coach import players
-from parlour.games.property.game_length import LONG_GAME, endless
+from parlour.games.property.game_length import LONG_GAME, settling_turn
 from parlour.games.property.settings import CLASSIC, PRESET_RULES, Rules
 from parlour.games.property.solver import appraise
 from parlour.games.property.solver.records import play_of
@@ -42,7 +42,7 @@ def player(name: str, seed: int = 0) -> Player:
 def play(settings: Rules, seats: tuple[Player, Player], seed: int) -> PropertyState:
     """A whole game, settled as two computers would settle it."""
     state = rules.start(settings, ("One", "Two"))
-    last_turn = rules.SETTLING_TURN if endless(settings) else LONG_GAME
+    last_turn = settling_turn(settings)
     while not state.ending:
         if rules.actor(state) == CHANCE:
             state = rules.apply(state, rules.deal(state, seed))

@@ -238,8 +238,14 @@ def _(claim, scene, state):
 
 @checks(settling.TooEarly)
 def _(claim, scene, state):
+    assert endless(state.rules)
     assert state.turn < 60
     return [state.turn, 60]
+
+
+@checks(settling.PlayItOut)
+def _(claim, scene, state):
+    assert not endless(state.rules)
 
 
 @checks(settling.SettledBehind)

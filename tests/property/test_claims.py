@@ -107,6 +107,7 @@ BRINK = CUTTHROAT._replace(losing_balance=100)
             after(state_at("644969655", (14, 408), under=CUTTHROAT), 6, "die 4", "amount 50"),
         ),
         (settling.TooEarly, after(state_at(cash=(300, 200)), "settle")),
+        (settling.PlayItOut, after(state_at(cash=(300, 200), under=RACE), "settle")),
         (settling.SettledBehind, after(state_at(cash=(300, 200), under=RACE), "settle")),
     ],
 )

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from property.states import CUTTHROAT, RACE, after, any_rules, random_states, state_at
 
+from parlour.core.game import CHANCE, Event
 from parlour.core.randomness import Stream
 from parlour.games.property import rules
 from parlour.games.property.coach.decision import Decision
@@ -150,6 +151,26 @@ def test_the_computer_settles_from_turn_60_and_does_not_nag():
         "settle",
         "roll",
     )
+
+
+@pytest.mark.parametrize("under", [CLASSIC, RACE, CUTTHROAT])
+@pytest.mark.parametrize("turn", [60, 61, 999])
+def test_settling_is_accepted_offered_and_hinted_only_where_games_never_end(under, turn):
+    state = state_at(cash=(300, 200), under=under)._replace(turn=turn)
+    rolling, asked = view_of(state, 0), view_of(after(state, "settle"), 1)
+    signs = [
+        COACH.move(asked, "best", Stream()) == "accept",
+        COACH.move(rolling, "best", Stream()) == "settle",
+        COACH.hints(rolling)[0].move == "settle",
+        any(choice.move == "settle" for choice in GAME.present(rolling, 0).prompt.choices),
+    ]
+    assert signs == [under == CLASSIC] * 4
+
+
+def test_a_log_in_which_the_computer_settled_a_race_still_replays():
+    match = Match(GAME, GAME.configure({"preset": "race"}), 1)
+    events = [Event(CHANCE, "first 1"), Event(0, "settle"), Event(1, "accept")]
+    assert Match(GAME, match.settings, 1, events).state.ending.cause == "settlement"
 
 
 @settings(max_examples=12)

@@ -68,9 +68,10 @@ players qualify, the one who meets more conditions wins, and equal is a tie.
 
 In classic games Go pays far more than rent takes, and about 99% of them never end. So before a \
 roll you may offer to settle. If your opponent accepts, the higher net worth wins: that is cash \
-plus what the bank would pay for your properties. The computer accepts from turn 60 on. For a \
-game that ends by itself, choose the preset race (first to 2,000) or cutthroat (Go pays nothing \
-and rents are steep).
+plus what the bank would pay for your properties. Under rules that practically never end, the \
+computer agrees from turn 60 on. For a game that ends by itself, choose the preset race (first to \
+2,000) or cutthroat (Go pays nothing and rents are steep). The computer plays such games out, \
+unless one lasts 1,000 turns.
 
 The board key describes who owns what, for 'parlour solve property'. It has a digit for each of \
 squares 9 to 1: 4 is the bank's, 5 player 1's and 6 player 2's; 7 and 8 are the same, renovated; \
@@ -119,7 +120,7 @@ class Property(Game[PropertyState, PropertyView]):
         "Press Enter or type roll (r) to roll. Answer a question with buy (b), renovate (v) or "
         "pass (p), or with yes or no. In debt, type sell and a square, like sell 5. Before a "
         "roll, settle (s) offers to end the game on net worth; answer with accept (a) or "
-        "decline (d)."
+        "decline (d). The computer settles only where games practically never end."
     )
 
     options = (MODE, PLAYERS, STRENGTH, *NAME_OPTIONS, *RULE_OPTIONS)

@@ -10,7 +10,7 @@ import math
 from statistics import NormalDist, fmean
 
 from parlour.games.property.board import ELECTRIC, HOUSES, PROPERTIES, RAILROAD, SIZE, Deed
-from parlour.games.property.rules import is_prime
+from parlour.games.property.rules import SETTLING_TURN, is_prime
 from parlour.games.property.settings import Rules
 
 LONG_GAME = 1000
@@ -23,6 +23,14 @@ _LARGEST_EXPONENT = 700
 def endless(rules: Rules) -> bool:
     """Whether most games never end."""
     return ending_share(rules) < 0.5
+
+
+def settling_turn(rules: Rules) -> int:
+    """The turn from which the computer settles: early only where games practically never end.
+
+    Under other rules, a game must itself have proved endless, or two computers might never stop.
+    """
+    return SETTLING_TURN if endless(rules) else LONG_GAME
 
 
 @functools.lru_cache(maxsize=64)

@@ -33,7 +33,7 @@ from parlour.games.property.state import (
 )
 
 SETTLING_TURN = 60
-"""The turn from which the computer agrees to settle."""
+"""The turn from which the computer agrees to settle, where games practically never end."""
 
 
 def start(rules: Rules, names: Sequence[str]) -> PropertyState:

@@ -13,7 +13,7 @@ from parlour.core.blocks import (
 )
 from parlour.core.text import listed
 from parlour.games.property.board import ELECTRIC, GO, JAIL, LUCKY, Deed
-from parlour.games.property.game_length import endless
+from parlour.games.property.game_length import endless, settling_turn
 from parlour.games.property.rules import SETTLING_TURN
 from parlour.games.property.settings import Rules
 from parlour.games.property.view import Lot, PropertyView
@@ -77,7 +77,7 @@ def present(view: PropertyView) -> Screen:
 
 def _may_settle(view: PropertyView) -> bool:
     """Whether settling is likely enough to deserve room on the screen."""
-    return view.turn >= SETTLING_TURN or endless(view.rules)
+    return endless(view.rules) or view.turn >= settling_turn(view.rules)
 
 
 def _ring(view: PropertyView) -> Ring:

@@ -11,8 +11,7 @@ from parlour.core.margins import margin95
 from parlour.core.options import Settings
 from parlour.core.text import percent, plural
 from parlour.games.property.board import NAMES, PROPERTIES
-from parlour.games.property.game_length import LONG_GAME
-from parlour.games.property.rules import SETTLING_TURN
+from parlour.games.property.game_length import LONG_GAME, settling_turn
 from parlour.games.property.settings import CLASSIC, Rules, preset_name, rules_of
 
 if TYPE_CHECKING:
@@ -34,7 +33,6 @@ _ENDINGS = {
     "tie": "Tie",
     "unfinished": f"Not over after {LONG_GAME:,} turns",
 }
-_SETTLING = f"You can settle on net worth, and the computer agrees from turn {SETTLING_TURN} on."
 
 Findings = dict[str, Any]
 
@@ -47,7 +45,7 @@ class PropertySimulator(Simulator):
     def caution(self, settings: Settings) -> str:
         rules = rules_of(settings)
         if preset_name(rules):  # These are known, and the menu should not wait for the simulator.
-            return f"About 99% of classic games never end. {_SETTLING}" * (rules == CLASSIC)
+            return f"About 99% of classic games never end. {_settling(rules)}" * (rules == CLASSIC)
         return _warning(_find(rules, _CAUTION_GAMES, 0, lambda done, games: None))
 
 
@@ -112,12 +110,17 @@ def _returns(rules: Rules, census: "Census", square: int) -> Findings:
     }
 
 
+def _settling(rules: Rules) -> str:
+    turn = settling_turn(rules)
+    return f"You can settle on net worth, and the computer agrees from turn {turn:,} on."
+
+
 def _warning(findings: Findings) -> str:
     unfinished, median = findings["endings"]["unfinished"], findings["median_turns"]
     if unfinished >= _WORRYING_SHARE:
         return (
             f"Under these rules {unfinished:.0%} of simulated games did not end within "
-            f"{LONG_GAME:,} turns. {_SETTLING}"
+            f"{LONG_GAME:,} turns. {_settling(Rules(**findings['rules']))}"
         )
     if median > EVENING:
         return f"Under these rules games are long: half of them last over {median:,} turns."

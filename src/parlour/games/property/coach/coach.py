@@ -9,7 +9,7 @@ from parlour.core.randomness import Stream
 from parlour.games.property.board import FRESH_BOARD, HOUSES, NAMES
 from parlour.games.property.coach import advice, figures, judging, players, questions, settling
 from parlour.games.property.coach.decision import Decision
-from parlour.games.property.rules import SETTLING_TURN
+from parlour.games.property.game_length import endless
 from parlour.games.property.settings import rules_of
 from parlour.games.property.solver import appraise
 from parlour.games.property.state import DECISIONS, Position
@@ -30,7 +30,7 @@ class PropertyCoach(Coach[PropertyView]):
 
     def move(self, view: PropertyView, strength: str, stream: Stream) -> str:
         if view.phase == "settle":
-            return "accept" if view.turn >= SETTLING_TURN else "decline"
+            return "accept" if players.settling_is_due(view) else "decline"
         if view.phase == "roll":
             due = players.settling_is_due(view) and view.turn - view.last_offer >= PATIENCE
             return "settle" if due else "roll"
@@ -40,7 +40,9 @@ class PropertyCoach(Coach[PropertyView]):
         if move == "settle":
             return Speech(settling.Dragging(view.turn))
         if move == "decline":
-            return Speech(settling.TooEarly(view.turn))
+            return Speech(
+                settling.TooEarly(view.turn) if endless(view.rules) else settling.PlayItOut()
+            )
         if view.phase not in DECISIONS:
             return Speech()
         at = Decision.of(view)
@@ -88,7 +90,7 @@ def _between_decisions(view: PropertyView) -> Sequence[Hint]:
     at, lead = Decision.of(view), view.net_worth[view.seat] - view.net_worth[1 - view.seat]
     if view.phase == "settle":
         return [Hint(Speech(questions.Settling(lead)), move="accept" if lead > 0 else "decline")]
-    if lead > 0 and "settle" in view.moves and view.turn >= SETTLING_TURN:
+    if lead > 0 and "settle" in view.moves and players.settling_is_due(view):
         return [Hint(Speech(questions.Settling(lead)), move="settle")]
     return HintSteps(
         Hint(Speech(questions.JustRoll()), move="roll"),

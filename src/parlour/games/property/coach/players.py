@@ -2,8 +2,7 @@
 
 from parlour.core.randomness import Stream
 from parlour.games.property.board import holdings
-from parlour.games.property.game_length import LONG_GAME, endless
-from parlour.games.property.rules import SETTLING_TURN
+from parlour.games.property.game_length import settling_turn
 from parlour.games.property.settings import Rules
 from parlour.games.property.solver import appraise
 from parlour.games.property.state import Position
@@ -23,8 +22,8 @@ def decide(rules: Rules, position: Position, strength: str, stream: Stream) -> s
 
 
 def settling_is_due(view: PropertyView) -> bool:
-    """Whether the game has gone on for so long that the computer would offer to settle."""
-    return view.turn >= (SETTLING_TURN if endless(view.rules) else LONG_GAME)
+    """Whether the game has gone on for so long that the computer would settle."""
+    return view.turn >= settling_turn(view.rules)
 
 
 def _classic(rules: Rules, position: Position) -> str:

@@ -23,6 +23,12 @@ class TooEarly(Claim):
 
 
 @dataclass(frozen=True)
+class PlayItOut(Claim):
+    def words(self) -> str:
+        return "Games under these rules end by themselves, so the computer plays this one out."
+
+
+@dataclass(frozen=True)
 class SettledBehind(Claim):
     player: str
     behind: int
