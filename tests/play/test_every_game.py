@@ -59,7 +59,7 @@ def entries(session, prompt):
     if session.game.id == "mines":
         grid = next(block for block in session.screen().blocks if isinstance(block, Grid))
         return [move.removeprefix("open ") for verb, move in gestures(grid) if verb == "open"]
-    if prompt.choices:
+    if not prompt.entry.keys:
         return [choice.move.removeprefix("reply ") for choice in prompt.choices]
     secrets = list(session.view.secrets())
     typed = secrets[:: len(secrets) // 12]
@@ -73,7 +73,7 @@ def offers(session):
     screen = session.screen()
     prompt = screen.prompt
     found = {
-        "button": [choice.move for choice in prompt.choices],
+        "button": [choice.move for choice in prompt.choices if choice.move != "resign"],
         "default": [prompt.default] if prompt.default else [],
         "entry": entries(session, prompt) if prompt.entry else [],
     }

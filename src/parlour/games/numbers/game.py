@@ -38,6 +38,8 @@ MODES_MANUAL = (
     + "\n\nIn host and duel you keep a secret in your head and type the reply to each of the "
     "computer's guesses. If your replies fit no secret, the computer says which of them clash. "
     "Correct one with fix and its number, or type your secret to be shown the wrong one. "
+    "Both work before any clash too: put the word secret before yours. If a wrong reply has "
+    "ended the game, undo it. "
     "In a duel the first to find the other's secret wins, and the same round is a draw."
 )
 

@@ -19,12 +19,14 @@ from typing import Literal, NamedTuple
 from parlour.core.errors import IllegalMove, MalformedMove
 from parlour.core.game import CHANCE, RESIGN, Outcome, Result
 from parlour.core.text import plural, quoted, whole_number
+from parlour.core.trail import Trail
 from parlour.games.numbers.puzzle import Puzzle
-from parlour.games.numbers.spaces import History, Reply
+from parlour.games.numbers.spaces import Guesses, Reply
 
 PLAYER, COMPUTER = 0, 1
 
 Task = Literal["deal", "guess", "reply", "check", "mend"]
+Run = Trail[tuple[str, Reply]]
 
 
 class Slip(NamedTuple):
@@ -42,9 +44,9 @@ class NumbersState:
     mode: str
     secret: str = ""
     """The secret that chance dealt."""
-    attack: History = ()
+    attack: Run = Trail()  # noqa: RUF009 (it is frozen)
     """The guesses at the dealt secret."""
-    defence: History = ()
+    defence: Run = Trail()  # noqa: RUF009
     """The computer's guesses at the host's secret, with the host's replies."""
     pending: str = ""
     """The computer's guess that awaits a reply."""
@@ -87,10 +89,10 @@ def apply(state: NumbersState, move: str) -> NumbersState:
             return _guess(state, actor, state.puzzle.read_guess(rest))
         case "reply", "reply":
             answered = (state.pending, state.puzzle.read_reply(rest))
-            return _with_replies(state, (*state.defence, answered))
+            return _with_replies(state, state.defence.plus(answered))
         case "fix", _ if hosting:
             return _fix(state, rest)
-        case "secret", "mend":
+        case "secret", _ if hosting:
             return _tell_secret(state, state.puzzle.read_guess(rest))
         case "accept", "check" if not rest:
             return replace(state, checked=True)
@@ -104,16 +106,12 @@ def _guess(state: NumbersState, actor: int, guess: str) -> NumbersState:
     if actor == COMPUTER:
         return replace(state, pending=guess)
     reply = state.puzzle.space.reply(guess, state.secret)
-    return replace(state, attack=(*state.attack, (guess, reply)), slips=())
+    return replace(state, attack=state.attack.plus((guess, reply)), slips=())
 
 
-def _with_replies(
-    state: NumbersState, replies: History, slips: tuple[Slip, ...] = ()
-) -> NumbersState:
-    """The state with the host's replies replaced. Any after a winning one fall away."""
-    wins = [index for index, (_, reply) in enumerate(replies) if reply == state.puzzle.space.win]
-    kept = replies[: wins[0] + 1] if wins else replies
-    return replace(state, defence=kept, pending="", checked=False, conflict=(), slips=slips)
+def _with_replies(state: NumbersState, replies: Run, slips: tuple[Slip, ...] = ()) -> NumbersState:
+    """The state with the host's replies replaced, for the computer to check."""
+    return replace(state, defence=replies, pending="", checked=False, conflict=(), slips=slips)
 
 
 def _reply_index(state: NumbersState, text: str) -> int:
@@ -127,24 +125,27 @@ def _reply_index(state: NumbersState, text: str) -> int:
 
 
 def _fix(state: NumbersState, text: str) -> NumbersState:
-    number, _, reply = text.partition(" ")
-    index = _reply_index(state, number)
-    replies = list(state.defence)
-    replies[index] = (replies[index][0], state.puzzle.read_reply(reply))
-    return _with_replies(state, tuple(replies))
+    """Correct one reply. Any after a winning one fall away."""
+    number, _, words = text.partition(" ")
+    index, reply = _reply_index(state, number), state.puzzle.read_reply(words)
+    replies = state.defence.with_item(index, (state.defence[index][0], reply))
+    won = reply == state.puzzle.space.win
+    return _with_replies(state, replies.through(index) if won else replies)
 
 
 def _tell_secret(state: NumbersState, secret: str) -> NumbersState:
     """Put every reply right, and note the wrong ones. The secret itself is not kept."""
-    truth = tuple((guess, state.puzzle.space.reply(guess, secret)) for guess, _ in state.defence)
-    slips = tuple(
-        Slip(number, guess, given, true)
-        for number, ((guess, given), (_, true)) in enumerate(
-            zip(state.defence, truth, strict=True), 1
-        )
-        if given != true
-    )
-    return _with_replies(state, truth, slips)
+    space, truth, slips = state.puzzle.space, Run(), []
+    for number, (guess, given) in enumerate(state.defence, 1):
+        true = space.reply(guess, secret)
+        truth = truth.plus((guess, true))
+        if given != true:
+            slips.append(Slip(number, guess, given, true))
+        if true == space.win:
+            break
+    if not slips and not state.conflict:
+        raise IllegalMove("No reply so far is wrong for that secret.")
+    return _with_replies(state, truth, tuple(slips))
 
 
 def outcome(state: NumbersState) -> Outcome | None:
@@ -158,7 +159,7 @@ def outcome(state: NumbersState) -> Outcome | None:
     return _duel_outcome(state) if state.mode == "duel" else _solo_outcome(state)
 
 
-def _guesses(history: History) -> str:
+def _guesses(history: Guesses) -> str:
     return plural(len(history), "guess", "guesses")
 
 
@@ -183,7 +184,7 @@ def _solo_outcome(state: NumbersState) -> Outcome | None:
     return None
 
 
-def _hosted_outcome(puzzle: Puzzle, history: History) -> Outcome | None:
+def _hosted_outcome(puzzle: Puzzle, history: Guesses) -> Outcome | None:
     if puzzle.cracked(history):
         return Outcome(("loss", "win"), f"The computer found it in {_guesses(history)}.")
     if puzzle.spent(history):

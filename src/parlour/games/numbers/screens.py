@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from parlour.core.blocks import Block, Entry, Facts, Guess, GuessList, Prompt, Screen, Text
+from parlour.core.blocks import Block, Choice, Entry, Facts, Guess, GuessList, Prompt, Screen, Text
+from parlour.core.game import RESIGN
 from parlour.core.text import listed
 from parlour.games.numbers.puzzle import Puzzle
 from parlour.games.numbers.spaces import History
@@ -69,8 +70,10 @@ def _remarks(view: NumbersView) -> Iterator[Text]:
     if view.secret:
         whose = "The computer's secret" if view.mode == "duel" else "The secret"
         yield Text(f"{whose} was {puzzle.show(view.secret)}.")
-    if view.outcome and puzzle.cracked(view.rival):
-        yield Text(f"Your secret was {puzzle.show(view.rival[-1][0])}.")
+    if view.outcome and view.rival:
+        if puzzle.cracked(view.rival) and not view.conflict:
+            yield Text(f"Your secret was {puzzle.show(view.rival[-1][0])}.")
+        yield Text("If one of your replies was wrong, undo, and then correct it.", "muted")
 
 
 def describe_conflict(puzzle: Puzzle, history: History, conflict: tuple[int, ...]) -> str:
@@ -94,6 +97,7 @@ def _prompt(view: NumbersView) -> Prompt | None:
             asked = f"Is it {puzzle.show(view.pending)}? Type {puzzle.reply_help}"
             return Prompt(asked, puzzle.reply_choices("reply "), Entry("Your reply"))
         case "mend":
-            asked = f"Correct a reply (like {fix_example(view)}), or type your secret"
-            return Prompt(asked, entry=Entry("Your secret, or a fix"))
+            asked = f"Enter your secret, or correct a reply (like {fix_example(view)})"
+            secret = Entry("Your secret", puzzle.entry().keys)
+            return Prompt(asked, (Choice("Resign", RESIGN),), secret)
     return None

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from parlour.core.errors import MalformedMove
+from parlour.core.errors import IllegalMove, MalformedMove
 from parlour.core.game import Outcome
 from parlour.core.text import tidy
 from parlour.games.numbers import rules
@@ -64,8 +64,8 @@ def view_of(state: NumbersState, seat: int) -> NumbersView:
         puzzle=state.puzzle,
         mode=state.mode,
         task=task if actor == seat and not outcome else None,
-        history=state.attack if seat == rules.PLAYER else state.defence,
-        rival=state.defence if seat == rules.PLAYER else state.attack,
+        history=tuple(state.attack if seat == rules.PLAYER else state.defence),
+        rival=tuple(state.defence if seat == rules.PLAYER else state.attack),
         pending=state.pending,
         conflict=state.conflict,
         slips=state.slips if seat == rules.PLAYER else (),
@@ -84,10 +84,22 @@ def parse(view: NumbersView, text: str) -> str:
             return f"fix {fix[1] or fix[2]} {puzzle.spell(puzzle.read_reply(fix[3]))}"
         if typed.startswith("fix"):
             raise MalformedMove(f"Give the reply's number and the right reply: {fix_example(view)}")
+        if view.task == "mend" or typed.startswith("secret"):
+            return f"secret {_told_secret(view, typed.removeprefix('secret').strip())}"
     if view.task == "reply":
         return f"reply {puzzle.spell(puzzle.read_reply(typed.removeprefix('reply ')))}"
-    verb = "secret" if view.task == "mend" else "guess"
-    return f"{verb} {puzzle.read_guess(typed.removeprefix(verb))}"
+    return f"guess {puzzle.read_guess(typed.removeprefix('guess'))}"
+
+
+def _told_secret(view: NumbersView, typed: str) -> str:
+    """A refusal names the ways on, as the host may have been keeping an illegal secret."""
+    try:
+        return view.puzzle.read_guess(typed)
+    except (IllegalMove, MalformedMove) as error:
+        raise type(error)(
+            f"{error} If that really is your secret, resign and start again with another. "
+            f"To correct a reply, type it like {fix_example(view)}."
+        ) from None
 
 
 def fix_example(view: NumbersView) -> str:

@@ -55,7 +55,8 @@ So large secrets feel warm from far away, and a secret under 8 answers cold to e
 --bands even, a step is a sixteenth of the whole range (at least 1) whatever the secret.
 
 Your health starts at 100 and every miss costs an equal share of it, rounded up. It reaches 0 \
-only when the last try misses. Your score is the health that you have left when you win.
+only when the last try misses. Your final score is the health that you have left when you win, \
+and otherwise 0.
 
 The standard level is hard: even perfect play wins only 30% of its games. The easy level is \
 {_EASY.blurb}.
