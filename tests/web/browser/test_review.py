@@ -1,0 +1,25 @@
+import re
+
+from playwright.sync_api import expect
+
+
+def open_review(tab):
+    tab.visit(re.sub(".*#/game", "review", tab.page.url))
+
+
+def test_a_games_statistics_can_be_read_beside_the_opening(tab):
+    tab.begin("mines", "A1", "resign", level="expert")
+    open_review(tab)
+    tab.sees(".verdict", "You gave the game up")
+    ink = tab.page.locator(".verdict").evaluate("panel => getComputedStyle(panel).color")
+    expect(tab.page.locator(".verdict dd").first).to_have_css("color", ink)
+    expect(tab.page.locator(".stage .played")).to_have_count(1)
+
+
+def test_two_players_have_a_line_each_and_fit_a_phone(phone):
+    moves = "roll", "pass", "roll", "pass"
+    phone.begin("property", *moves, seed=1, players="human,human", name_1="Ann", name_2="Bo")
+    open_review(phone)
+    expect(phone.page.locator(".plot polyline")).to_have_count(2)
+    phone.sees(".moves", "Bo: do not buy")
+    assert phone.page.evaluate("document.documentElement.scrollWidth") == 360
