@@ -1,12 +1,14 @@
 """The choice between the full screen and line mode."""
 
+import contextlib
 import sys
 
 import click
 
-from parlour.cli.line import menu
+from parlour.cli.line import menu, setup
 from parlour.cli.line.game import play_sessions, say_goodbye
-from parlour.cli.line.terminal import Terminal
+from parlour.cli.line.terminal import Quit, Resigned, Terminal
+from parlour.cli.waiting import patiently
 from parlour.core.game import AnyGame
 from parlour.core.options import Settings
 from parlour.play import warmup
@@ -31,7 +33,15 @@ def open_game(game: AnyGame, given: Settings, seed: int | None) -> None:
     elif not given and seed is None and (game.opens_on_settings or game.question(given)):
         _run_full_screen(store, game=game)
     else:
-        _run_full_screen(store, Session.new(game, given, seed, store))
+        open_puzzle(game, given, seed)
+
+
+def open_puzzle(game: AnyGame, given: Settings, seed: int | None) -> None:
+    """Begin a game that lacks nothing, unless it is the players' names."""
+    store = Store()
+    with contextlib.suppress(Quit, Resigned):
+        named = setup.ask_names(Terminal(), game, given)
+        open_session(store, patiently(lambda: Session.new(game, named, seed, store)))
 
 
 def open_session(store: Store, session: Session) -> None:

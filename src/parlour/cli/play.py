@@ -5,9 +5,8 @@ import click
 from parlour import catalog
 from parlour.cli.app import plain_flag
 from parlour.cli.declared import complete_game, flag, per_game
-from parlour.cli.interface import open_game, open_menu, open_session
+from parlour.cli.interface import open_game, open_menu, open_puzzle, open_session
 from parlour.cli.line.terminal import Terminal
-from parlour.cli.waiting import patiently
 from parlour.core.game import AnyGame
 from parlour.core.options import MODE, Settings
 from parlour.play import share
@@ -59,8 +58,7 @@ def _mode(mode: str | None) -> Settings:
 
 
 def _open_puzzle(puzzle: share.SharedPuzzle, choices: Settings) -> None:
-    store, settings = Store(), puzzle.played_as(choices)
-    open_session(store, patiently(lambda: Session.new(puzzle.game, settings, puzzle.seed, store)))
+    open_puzzle(puzzle.game, puzzle.played_as(choices), puzzle.seed)
 
 
 @click.command()

@@ -13,7 +13,7 @@ from parlour.core.blocks import Block, Grid, Log, Prompt, Ring, Table, Tone
 from parlour.core.errors import IllegalMove, MalformedMove, ParlourError, StaleMove
 from parlour.core.text import listed, quoted, tidy
 from parlour.play import reports
-from parlour.play.session import NEXT, Session
+from parlour.play.session import NEXT, RESUME, Session
 
 T = TypeVar("T")
 
@@ -24,18 +24,25 @@ _WORDS = {
     "board": "show the whole game again",
     "rules": "the manual",
     "share": "a code that gives anyone this puzzle",
+    "pause": "stop the clock and hide the game",
+    "restart": "leave this game for a new one like it",
     "resign": "give up this game",
     "menu": "go to the menu of games",
     "quit": "leave; the game is kept",
 }
 _WATCHING = "Press Enter for a step. Type auto 2 for a step every 2 seconds, or all for the rest."
 _ENDING = "Play again (a), review (r) or quit (q)"
+_REOPENING = (
+    "This game is over. Undo would reopen it as an assisted game, and take its result out of the "
+    "history."
+)
 _RESULT_TONES: dict[str | None, Tone] = {
     "win": "good",
     "loss": "bad",
     "draw": "warning",
     None: "plain",
 }
+_YES = ("y", "yes")
 _LONGEST_PAUSE = 60
 
 
@@ -56,7 +63,7 @@ def say_goodbye(terminal: Terminal, session: Session) -> None:
     """Say how to come back to a game that is left unfinished."""
     if session.warning:
         terminal.say(session.warning, "warning")
-    elif session.id and session.ticking:
+    elif session.id and session.match.moves_made and not session.outcome:
         terminal.say(f"The game is saved. To go on: parlour resume {session.id}")
 
 
@@ -70,7 +77,7 @@ class _LineGame:
         self._log_shown = 0
         self._notes_shown: tuple[str, ...] = ()
         self._warning_shown = ""
-        self._pause: float | None = None
+        self._delay: float | None = None
 
     def run(self) -> Session | None:
         """Play until the player asks for another game, or for the menu (None)."""
@@ -90,6 +97,7 @@ class _LineGame:
             try:
                 word = tidy(typed := self._read())
                 if word in ("menu", "m") and (session.outcome or word == "menu"):
+                    session.pause()
                     return None
                 if following := self._obey(word, typed):
                     return following
@@ -125,6 +133,8 @@ class _LineGame:
 
     def _draw(self, *, whole: bool) -> None:
         screen = self.session.screen()
+        if self.session.outcome:
+            self._log_shown = 0
         logs = [self._unseen(block) for block in screen.blocks if isinstance(block, Log)]
         rest: list[Block] = [block for block in screen.blocks if not isinstance(block, Log)]
         self.terminal.draw([*logs, *rest], () if whole else self._blocks_shown)
@@ -144,11 +154,13 @@ class _LineGame:
 
     def _read(self) -> str:
         prompt = self._shown
+        if self.session.paused:
+            return self.terminal.read("Press Enter to resume")
         if prompt is None:
-            self._pause = None
+            self._delay = None
             return self.terminal.read(_ENDING)
-        if self._pause is not None:
-            time.sleep(self._pause)
+        if self._delay is not None:
+            time.sleep(self._delay)
             return NEXT
         offered = [
             f"{choice.label} ({choice.key or choice.move})"
@@ -175,8 +187,9 @@ class _LineGame:
                     f"Anyone can play this puzzle: parlour play --code {session.share_code()}"
                 )
             case "undo":
-                session.undo()
-                terminal.say("Taken back. The game now counts as assisted.", "muted")
+                self._undo()
+            case "restart":
+                return self._slowly(session.again)
             case "hint":
                 if self._slowly(session.hint).marks:
                     self._draw(whole=False)
@@ -186,14 +199,31 @@ class _LineGame:
                 self._draw(whole=True)
             case _ if session.outcome:
                 return self._after_the_end(word)
+            case "pause":
+                session.pause()
+                terminal.scroll_away()
+                self._draw(whole=True)
+            case _ if session.paused:
+                session.submit(typed or RESUME)
+                self._draw(whole=True)
             case _:
                 self._move(word, typed)
         return None
 
+    def _undo(self) -> None:
+        terminal = self.terminal
+        if self.session.outcome:
+            terminal.say(_REOPENING, "warning")
+            if tidy(terminal.read("Undo anyway (y) or keep the result (Enter)")) not in _YES:
+                terminal.say("The result stands.", "muted")
+                return
+        self.session.undo()
+        terminal.say("Taken back. The game now counts as assisted.", "muted")
+
     def _move(self, word: str, typed: str) -> None:
         prompt = self._shown or Prompt("")
         if self.session.watched and word.partition(" ")[0] in ("auto", "all"):
-            self._pause = 0.0 if word == "all" else _pause(word.removeprefix("auto"))
+            self._delay = 0.0 if word == "all" else _delay(word.removeprefix("auto"))
             return
         keys = {choice.key.lower(): choice.move for choice in prompt.choices if choice.key}
         move = keys.get(word) or typed or prompt.default
@@ -204,7 +234,7 @@ class _LineGame:
 
     def _after_the_end(self, word: str) -> Session | None:
         session = self.session
-        if word in ("a", "again", "play again", "play", "y", "yes"):
+        if word in ("a", "again", "play again", "play", *_YES):
             return self._slowly(session.again)
         if word in ("r", "review"):
             found = review_patiently(session)
@@ -224,7 +254,7 @@ class _LineGame:
         self.terminal.draw([Table("", (), tuple(_WORDS.items()))])
 
 
-def _pause(text: str) -> float:
+def _delay(text: str) -> float:
     try:
         seconds = float(text or 1)
     except ValueError:

@@ -13,18 +13,12 @@ from parlour.core.errors import MalformedMove
 from parlour.core.game import AnyGame
 from parlour.core.options import Settings
 from parlour.core.text import quoted, tidy
-from parlour.play import reports, share
+from parlour.play import daily, reports, share
+from parlour.play.draft import Draft
 from parlour.play.session import Session
 from parlour.play.stats import stats
 from parlour.play.store import Store
 
-_OTHERS = (
-    ("c", "Continue", "Go on with your last unfinished game."),
-    ("d", "Daily", "Today's puzzle, the same for everyone."),
-    ("h", "History", "Your saved games."),
-    ("s", "Stats", "Your results beside the coach's."),
-    ("q", "Quit", ""),
-)
 _HELP = "Type a game's number or name, or one of the letters. A share code works here too."
 
 
@@ -38,7 +32,7 @@ def run(terminal: Terminal, store: Store, first: Callable[[], bool] | None = Non
             rows = [(str(n), game.title, game.summary) for n, game in enumerate(games, 1)]
             terminal.heading("Parlour")
             terminal.say()
-            terminal.draw([Table("", (), (*rows, *_OTHERS))])
+            terminal.draw([Table("", (), (*rows, *_others(store)))])
             with contextlib.suppress(Resigned):
                 terminal.ask("Your choice", lambda typed: _choose(terminal, store, typed), _HELP)
 
@@ -49,17 +43,45 @@ def start(
     """Ask for what the command line left open, then play."""
     if game.opens_on_settings and not given:
         given = setup.new_game_screen(terminal, game, given)
-    settings = setup.ask_questions(terminal, game, given)
+    return play(terminal, store, game, setup.ask_questions(terminal, game, given), seed)
+
+
+def play(
+    terminal: Terminal, store: Store, game: AnyGame, given: Settings, seed: int | None
+) -> bool:
+    """Ask only for the players' names, then play."""
+    settings = setup.ask_names(terminal, game, given)
     return play_sessions(terminal, patiently(lambda: Session.new(game, settings, seed, store)))
+
+
+def _others(store: Store) -> tuple[tuple[str, str, str], ...]:
+    today = daily.today(store)
+    return (
+        ("c", "Continue", "Go on with your last unfinished game."),
+        ("d", "Daily", f"Today's puzzle, {today.puzzle.game.title}. {today.words}."),
+        ("h", "History", "Your saved games."),
+        ("s", "Stats", "Your results beside the coach's."),
+        ("q", "Quit", ""),
+    )
+
+
+def _play_daily(terminal: Terminal, store: Store) -> None:
+    today = daily.today(store)
+    if today.entry and not today.entry.result:
+        play_sessions(terminal, Session.load(store, today.entry.id))
+        return
+    if today.played:
+        terminal.say("You have played today's puzzle, so this game sets no record.", "warning")
+    play(terminal, store, *today.puzzle)
 
 
 def _choose(terminal: Terminal, store: Store, typed: str) -> None:
     word = tidy(typed)
     for number, game in enumerate(catalog.games(), 1):
         if word in (str(number), game.id, game.title.lower()):
-            asks = game.question({}) or game.opens_on_settings
-            given = {} if asks else setup.new_game_screen(terminal, game, {})
-            start(terminal, store, game, given, None)
+            given = Draft.for_newcomer(game).given
+            ask = setup.ask_questions if game.question(given) else setup.new_game_screen
+            play(terminal, store, game, ask(terminal, game, given), None)
             return
     if word in ("c", "continue", "resume"):
         play_sessions(terminal, Session.load(store, store.latest(unfinished=True)))
@@ -68,8 +90,9 @@ def _choose(terminal: Terminal, store: Store, typed: str) -> None:
         terminal.draw([reports.history_table(store.history())])
     elif word in ("s", "stats"):
         terminal.draw(reports.stats_blocks(stats(store)))
-    elif word in ("d", "daily") or "-" in word:
-        puzzle = share.decode(word) if "-" in word else share.daily()
-        play_sessions(terminal, patiently(lambda: Session.new(*puzzle, store)))
+    elif word in ("d", "daily"):
+        _play_daily(terminal, store)
+    elif "-" in word:
+        play(terminal, store, *share.decode(word))
     else:
         raise MalformedMove(f"{quoted(typed)} is not on the menu. {_HELP}" if word else _HELP)

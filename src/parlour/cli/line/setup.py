@@ -45,6 +45,22 @@ def ask_questions(terminal: Terminal, game: AnyGame, given: Settings) -> Setting
     return given
 
 
+def ask_names(terminal: Terminal, game: AnyGame, given: Settings) -> Settings:
+    """The settings, with a name for each person who is to be asked for one."""
+
+    def accept(option: Option, typed: str) -> Settings:
+        named = {**given, option.name: option.parse(typed)}
+        game.configure(named)
+        return named
+
+    for option in Draft(game, given).names_to_ask():
+        explanation = f"It must be {option.expects}."
+        given = terminal.ask(
+            option.help.rstrip("."), functools.partial(accept, option), explanation
+        )
+    return given
+
+
 def new_game_screen(
     terminal: Terminal, game: AnyGame, given: Settings, every_setting: bool = False
 ) -> Settings:

@@ -58,6 +58,11 @@ class Terminal:
         for line in lines:
             self.write(paint(line.rstrip(), style or drawing.TONES[tone]))
 
+    def scroll_away(self) -> None:
+        """Push whatever a person can see off the screen."""
+        if self.interactive:
+            self.write("\n" * shutil.get_terminal_size().lines)
+
     def heading(self, text: str) -> None:
         self.say()
         self.say(text, style="bold")

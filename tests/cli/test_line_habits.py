@@ -1,0 +1,116 @@
+"""Line mode around the moves: starting, pausing, restarting and reopening a game."""
+
+import io
+import re
+import sys
+
+import pytest
+from command import play, run
+
+from parlour import Session, catalog
+from parlour.cli.line import menu
+from parlour.cli.line.terminal import Terminal
+from parlour.play import share, warmup
+from parlour.play.store import Store
+
+
+@pytest.fixture
+def typed(monkeypatch, capsys):
+    """What is printed before each prompt, when these lines are typed from the menu on."""
+    monkeypatch.setattr(warmup, "begin", lambda *_: None)
+
+    def parts(*lines):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+        menu.run(Terminal(), Store())
+        return capsys.readouterr().out.split(" > ")
+
+    return parts
+
+
+def latest():
+    return Session.load(Store(), Store().latest())
+
+
+@pytest.mark.parametrize(
+    ("lines", "variant"),
+    [
+        (["property", ""], "race"),
+        (["property", "1", ""], "classic"),
+        (["property", "r", ""], "classic"),
+        (["hotcold", ""], "easy"),
+        (["hotcold", "1", ""], "standard"),
+    ],
+)
+def test_the_menu_starts_a_newcomers_game_with_the_classic_one_a_step_away(typed, lines, variant):
+    typed(*lines, "resign")
+    assert latest().match.variant == variant
+
+
+@pytest.mark.parametrize(("name", "variant"), [("property", "classic"), ("hotcold", "standard")])
+def test_a_command_starts_from_the_defaults(name, variant):
+    play(name, typing=["", "resign"])
+    assert latest().match.variant == variant
+
+
+def test_two_people_are_asked_their_names(typed):
+    parts = typed(
+        "property", "players", "human,human", "", " ", "Zoë 李", "Zoë 李", "Bo B", "resign"
+    )
+    assert "not blank" in parts[5]
+    assert "must differ" in parts[7]
+    assert [seat.name for seat in latest().match.seats] == ["Zoë 李", "Bo B"]
+
+
+def test_only_a_missing_name_is_asked_for_even_at_a_shared_puzzle():
+    printed = play(
+        "property", "--daily", "--players", "human,human", "--name-1", "Ann", typing=["Bo"]
+    )
+    assert re.findall("The name of player .", printed) == ["The name of player 2"]
+    assert "Bo has 300" in printed
+    run("play", "property", "--daily", "--players", "human,human")  # Leaving is no error.
+
+
+def test_a_pause_hides_the_game_and_refuses_moves_until_enter(typed):
+    *_, paused, board, refused, resumed, moved, _ = typed(
+        "guessme", "", "1111", "pause", "board", "2222", "", "3333"
+    )
+    assert "paused" in paused
+    assert "1111" not in paused + board + refused
+    assert "Resume it first" in refused
+    assert "1.  1111" in resumed
+    assert "2.  3333" in moved
+
+
+def test_leaving_during_a_pause_says_how_to_go_on(typed):
+    assert "parlour resume 1" in typed("guessme", "", "1111", "pause", "quit")[-1]
+    assert "1.  1111" in typed("c")[1]
+
+
+def test_restart_begins_a_like_game_at_once(typed):
+    typed("mines", "expert", "a1", "Restart", "f a1")
+    game = latest()
+    assert (game.id, game.match.variant, game.match.moves_made) == (2, "expert", 1)
+
+
+@pytest.mark.parametrize(("answer", "result"), [("", "loss"), ("undo", "loss"), ("Y", None)])
+def test_undo_asks_before_it_reopens_a_finished_game(typed, answer, result):
+    parts = typed("guessme", "", "1111", "resign", "undo", answer)
+    assert "Undo anyway" in parts[5]
+    assert (latest().result, latest().assisted) == (result, result is None)
+
+
+def test_the_daily_line_gives_todays_result_and_goes_on_with_an_unfinished_game(typed, monkeypatch):
+    puzzle = share.daily(catalog.get("guessme"))
+    monkeypatch.setattr(share, "daily", lambda *_: puzzle)
+    printed = "".join(typed("d", "1111", "menu", "d", "resign", "menu", "d", "2222"))
+    lines = re.findall(r"Today's puzzle, Guess Me\. (.*)\.", printed)
+    assert lines == ["Not played yet", "Unfinished", "Lost"]
+    assert printed.count("sets no record") == 1
+    assert latest().id == 2
+
+
+def test_the_end_of_property_has_the_board_and_the_whole_log(typed):
+    end = typed("property", "players", "human,human", "", "Ann", "Bo", *["", "p"] * 25, "resign")[
+        -2
+    ]
+    assert all(words in end for words in ("drawn to go first", "Who is here", "Final standings"))
