@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parlour.games.mines.solver import CLOSED, Minefield, dealer
+from parlour.games.mines.board import Shape
+from parlour.games.mines.solver import dealer
 from parlour.games.mines.solver.board import NOWHERE
 from parlour.games.mines.solver.lookahead import score_guess
 from parlour.games.mines.solver.search import Effort
-from parlour.games.mines.solver.solver import Solver, first_square
+from parlour.games.mines.solver.solver import Solver
 from parlour.kernels.structs import Floats, Singles
 
 NO_SAMPLE = -1
@@ -81,7 +82,7 @@ class Experience:
 def deals(setting: Setting, games: int, seed: int) -> Iterator[tuple[list[int], int]]:
     """Layouts, each with the first square to open."""
     width, height, mines, first = setting
-    start = first_square(Minefield(width, height, mines, bytes([CLOSED]) * width * height), first)
+    start = Shape(width, height).first_square(first)
     rows, columns = np.divmod(np.arange(width * height), width)
     distance = np.maximum(abs(rows - start // width), abs(columns - start % width))
     allowed = np.flatnonzero(distance > (first == "opening"))

@@ -15,7 +15,7 @@ from parlour.games.mines import moves
 from parlour.games.mines.board import NUMBERS, showing
 from parlour.games.mines.coach import advice
 from parlour.games.mines.game import GAME
-from parlour.games.mines.solver.outlook import outlook
+from parlour.games.mines.solver.follow_up import follow_up
 from parlour.play.session import Session
 
 COACH = GAME.coach()
@@ -152,7 +152,9 @@ def test_what_guesses_are_likely_to_settle_is_true(view):
     if not truth.safe:
         choice = advice.choose(view)
         for other in set(truth.closed) - truth.mined - {choice.move}:
-            assert outlook(advice.position_of(view), other) == pytest.approx(truth.outlook(other))
+            assert follow_up(advice.position_of(view), other) == pytest.approx(
+                truth.follow_up(other)
+            )
             truth.hear(Speech(advice.rivals(view, choice, other, None)))
 
 

@@ -104,7 +104,7 @@ class Truth:
 
         return after(self.layouts, square) / len(self.layouts)
 
-    def outlook(self, square):
+    def follow_up(self, square):
         """The chance of needing no guess next, and of surviving the next move too."""
         progress = survival = 0
         for group in self.outcomes(self.layouts, square):
@@ -271,7 +271,7 @@ def rivals(claim, truth):
         if claim.measure == "wins":
             truth.check_wins(risk.square, worth)
         elif claim.measure in ("progress", "survival"):
-            assert worth == pytest.approx(truth.outlook(risk.square)[claim.measure == "survival"])
+            assert worth == pytest.approx(truth.follow_up(risk.square)[claim.measure == "survival"])
 
 
 @checks(verdicts.Proved)

@@ -22,7 +22,7 @@ def warm() -> None:
     for game in catalog.games():
         if game.kernels:
             cache.mark_ready(game.kernels, False)
-    packages = warmup.compile_all()
+    packages = warmup.compile_all(urgent=True)
     with progress_bar("Compiling") as progress:
         while any(map(background.under_way, packages)):
             progress(sum(map(background.done, packages)), sum(map(cache.size, packages)))

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from parlour.core.machine import child_environment, cores
 from parlour.kernels import cache
@@ -20,6 +20,8 @@ _GLANCE_SECONDS = 0.05
 _changed = threading.Condition()
 _queued: list[str] = []
 _running: set[str] = set()
+_wanted: set[str] = set()
+"""The packages that a game in play needs. The others give way to everything else that runs."""
 _tried: set[str] = set()
 _awaited: Counter[str] = Counter()
 failures: dict[str, str] = {}
@@ -28,9 +30,10 @@ compiled_here: dict[str, set[str]] = defaultdict(set)
 """The functions of each package that this process has had to compile itself."""
 
 
-def begin(packages: Iterable[str]) -> None:
-    """Have these packages compiled, the first one first, unless that is done or in hand."""
+def begin(packages: Sequence[str], wanted: bool = False) -> None:
+    """Have these packages compiled in turn, unless that is done or in hand."""
     with _changed:
+        _wanted.update(packages if wanted else ())
         new = [name for name in packages if name not in _tried and name not in compiled_here]
         _tried.update(new)
         _queued.extend(dict.fromkeys(new))
@@ -46,6 +49,7 @@ def wait(package: str, until: Callable[[], bool] = lambda: False) -> None:
     """Wait for a package that is under way, which then waits for no free core."""
     with _changed:
         if package in _queued:
+            _wanted.add(package)
             _start(package)
         while package in _running and not until():
             _changed.wait(_GLANCE_SECONDS)
@@ -106,14 +110,15 @@ def _build(package: str) -> None:
 
 def _builder(package: str) -> subprocess.Popen[bytes]:
     """Its standard input closes when this process ends, however that comes about."""
+    humble = package not in _wanted
     process = subprocess.Popen(
         [sys.executable, "-P", "-m", "parlour.kernels.build", package],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         env=child_environment(),
-        creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+        creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0) * humble,
     )
-    if hasattr(os, "setpriority"):
+    if humble and hasattr(os, "setpriority"):
         os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + 5)
     return process

@@ -54,10 +54,16 @@ class Decider(Claim):
 
 @dataclass(frozen=True)
 class FatalError(Decider):
+    """The move that lost was an error. It has bad luck too only where some risk was forced."""
+
     move: ReviewedMove
 
     def words(self) -> str:
-        return f"{self._finish} through an error: {_an_error(self.move)} ended the game."
+        error = _an_error(self.move)
+        if self.move.luck < 0:
+            risk = f"a risk had to be taken, but there was a better one than {_cited(self.move)}"
+            return f"{self._finish} through both bad luck and an error: {risk}."
+        return f"{self._finish} through an error: {error} ended the game."
 
 
 @dataclass(frozen=True)

@@ -27,13 +27,15 @@ def begin(game: AnyGame, settings: Settings) -> None:
             _threads[game.id].start()
 
 
-def compile_all(first: AnyGame | None = None) -> list[str]:
+def compile_all(first: AnyGame | None = None, *, urgent: bool = False) -> list[str]:
     """Start compiling every solver that needs it, and name their packages.
 
     One game's may be wanted first. The rest go from the largest down, to finish soonest.
     """
     packages = sorted({game.kernels for game in catalog.games()} - {""}, key=cache.size)[::-1]
-    background.begin([first.kernels, *packages] if first and first.kernels else packages)
+    if first and first.kernels:
+        background.begin([first.kernels], wanted=True)
+    background.begin(packages, wanted=urgent)
     return packages
 
 

@@ -23,7 +23,7 @@ from parlour.games.mines.coach.claims.guesses import (
 )
 from parlour.games.mines.coach.proofs.fifties import fifty_fifty
 from parlour.games.mines.solver import Analysis, ChosenSquare, Minefield, Rating
-from parlour.games.mines.solver.outlook import outlook
+from parlour.games.mines.solver.follow_up import follow_up
 from parlour.games.mines.view import MinesView
 
 _TO_SOLVER = bytes.maketrans(
@@ -121,7 +121,7 @@ def rivals(view: MinesView, choice: ChosenSquare, other: int, rating: Rating | N
     if _visibly_more(theirs.share, ours.share):
         return claim("safety")
     position = position_of(view)
-    if (one := outlook(position, choice.move)) and (two := outlook(position, other)):
+    if (one := follow_up(position, choice.move)) and (two := follow_up(position, other)):
         if _visibly_more(one.progress, two.progress):
             return claim("progress", (one.progress, two.progress))
         if _visibly_more(one.survival, two.survival):

@@ -28,7 +28,7 @@ class MinesCoach(Coach[MinesView]):
         if strength != "best":
             squares = players.squares_to_open(view, strength, stream)
         elif view.untouched:
-            squares = [players.first_square(view)]
+            squares = [view.shape.first_square(view.first)]
         else:
             from parlour.games.mines.coach import advice
 

@@ -18,7 +18,6 @@ from parlour.games.mines.coach.claims.pointers import (
     WhyStart,
     WrongFlag,
 )
-from parlour.games.mines.coach.players import first_square
 from parlour.games.mines.coach.proofs import Proof, Prover
 from parlour.games.mines.coach.proofs.clues import Clues
 from parlour.games.mines.view import MinesView
@@ -47,7 +46,7 @@ def hints(view: MinesView) -> HintSteps:
     if view.status != "playing":
         return HintSteps(_hint(_standing(view), move="" if view.over else moves.ORDINARY))
     if view.untouched:
-        square = first_square(view)
+        square = view.shape.first_square(view.first)
         why = WhyStart(view.shape, square, view.first)
         return HintSteps(_hint(_standing(view)), _giving(view, square, why, _open(view, square)))
     prover = Prover(view)

@@ -5,7 +5,6 @@ from parlour.core.coach import Judgement
 from parlour.games.mines import moves
 from parlour.games.mines.coach.claims.pointers import FirstSquare, WhyStart
 from parlour.games.mines.coach.claims.verdicts import Exploded, Proved
-from parlour.games.mines.coach.players import first_square
 from parlour.games.mines.coach.proofs import Prover
 from parlour.games.mines.view import MinesView
 
@@ -37,7 +36,7 @@ def _first_move(view: MinesView, square: int, after: MinesView, course: float) -
     if after.exploded:
         comment = Speech(rule, Exploded(view.shape, square, "sound"))
         return Judgement(0, view.mines / view.shape.area - 1, course, comment, fatal=True)
-    usual = square == first_square(view)
+    usual = square == view.shape.first_square(view.first)
     return Judgement(
         0, 0, course, Speech(WhyStart(view.shape, square, view.first) if usual else rule)
     )

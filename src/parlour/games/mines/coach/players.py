@@ -1,19 +1,9 @@
-"""The first move of `best`, and the `classic` and `easy` players. None needs the solver."""
+"""The `classic` and `easy` players, which need no solver."""
 
 from parlour.core.randomness import Stream
 from parlour.games.mines.board import UNOPENED, showing
 from parlour.games.mines.coach.proofs import Notes
 from parlour.games.mines.view import MinesView
-
-_OPENING_INSET = 3
-
-
-def first_square(view: MinesView) -> int:
-    """A corner is likeliest to be a 0. When a 0 is promised, further in opens more."""
-    if view.first != "opening":
-        return 0
-    row, column = (min(_OPENING_INSET, (side - 1) // 2) for side in (view.height, view.width))
-    return row * view.width + column
 
 
 def squares_to_open(view: MinesView, strength: str, stream: Stream) -> list[int]:

@@ -11,7 +11,6 @@ from parlour.games.mines.coach.claims.guesses import MustGuess
 from parlour.games.mines.coach.claims.pointers import FirstSquare, Flagging, NoBoard, WhyStart
 from parlour.games.mines.coach.claims.verdicts import CertainMine, Needless
 from parlour.games.mines.coach.claims.wording import names
-from parlour.games.mines.coach.players import first_square
 from parlour.games.mines.coach.proofs import Prover
 from parlour.games.mines.coach.proofs.notes import support
 from parlour.games.mines.coach.proofs.prover import summed_up
@@ -44,7 +43,7 @@ def explain(view: MinesView, move: str) -> Speech:
             return Speech()
         return Speech(Flagging(view.shape, toggled, _all_flagged(view, toggled)))
     if view.untouched and len(squares) == 1:
-        if squares == [first_square(view)]:
+        if squares == [view.shape.first_square(view.first)]:
             return Speech(WhyStart(view.shape, squares[0], view.first))
         return Speech(FirstSquare(view.first, view.shape.square(squares[0])))
     prover = Prover(view)

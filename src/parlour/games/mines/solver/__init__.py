@@ -36,7 +36,7 @@ _idle: list[Solver] = []
 
 
 @contextmanager
-def _solver() -> Iterator[Solver]:
+def borrowed_solver() -> Iterator[Solver]:
     """Borrow a solver that no other thread is using."""
     try:
         solver = _idle.pop()
@@ -50,13 +50,13 @@ def _solver() -> Iterator[Solver]:
 
 def warm() -> None:
     """Compile or load every kernel now, so that no later answer waits for one."""
-    with _solver() as solver:
+    with borrowed_solver() as solver:
         solver.warm()
 
 
 def analyse(position: Minefield) -> Analysis:
     """The odds and the certain squares. Raises ImpossiblePosition if no layout fits."""
-    with _solver() as solver:
+    with borrowed_solver() as solver:
         return solver.analyse(position)
 
 
@@ -65,7 +65,7 @@ def choose(position: Minefield, first: str = "safe") -> ChosenSquare:
 
     Raises ImpossiblePosition if no layout fits or no closed square can be safe.
     """
-    with _solver() as solver:
+    with borrowed_solver() as solver:
         return solver.choose(position, first)
 
 
@@ -75,17 +75,17 @@ def rate(position: Minefield, square: int) -> Rating:
     That is the exact chance of winning in a solved endgame, the look-ahead score for any other
     guess, and plain safety where `choose` needs no score. `value` never exceeds `best`.
     """
-    with _solver() as solver:
+    with borrowed_solver() as solver:
         return solver.rate(position, square)
 
 
 def play(width: int, height: int, layout: Sequence[int], start: int) -> bool:
     """Whether the best player wins from `start`, with the mines on the squares of `layout`."""
-    with _solver() as solver:
+    with borrowed_solver() as solver:
         return solver.play(width, height, layout, start)
 
 
 def clears(width: int, height: int, layout: Sequence[int], start: int) -> bool:
     """Whether logic alone, the total of mines included, clears the board from `start`."""
-    with _solver() as solver:
+    with borrowed_solver() as solver:
         return solver.clears(width, height, layout, start)

@@ -7,6 +7,7 @@ import numpy as np
 
 from parlour.core.errors import ImpossiblePosition
 from parlour.core.squares import square_name
+from parlour.games.mines.board import Shape
 from parlour.games.mines.solver import dealer, endgame, lookahead, odds
 from parlour.games.mines.solver.board import NOWHERE
 from parlour.games.mines.solver.estimate import estimate
@@ -25,7 +26,6 @@ from parlour.games.mines.solver.position import (
 from parlour.games.mines.solver.search import Effort, Search
 from parlour.games.mines.solver.sweep import BAD_CLUE, BAD_TOTAL, COUNTED, TOO_HARD
 
-_OPENING_INSET = 3
 _EARLY = 12  # open squares
 _EARLY_BYTES = 20_000_000
 _RATING_EFFORT = 5  # a poor move takes longer to solve than the best one
@@ -85,7 +85,8 @@ class Solver:
         if not (analysis.odds < 1).any():
             raise ImpossiblePosition("No closed square can be safe, so there is no move to make.")
         if position.cells.count(CLOSED) == len(position.cells):
-            return ChosenSquare(first_square(position, first), analysis, None, "opening")
+            square = Shape(position.width, position.height).first_square(first)
+            return ChosenSquare(square, analysis, None, "opening")
         if analysis.safe:
             return ChosenSquare(analysis.safe[0], analysis, self.win_chance(analysis), "safe")
         square, worth, reason = self.guess(analysis)
@@ -208,14 +209,6 @@ class Solver:
             return "too few"
         room = totals.fewest + totals.span + self.counter.frontier.size[OUTSIDE]
         return "too many" if left > room else "impossible"
-
-
-def first_square(position: Minefield, first: str) -> int:
-    """A corner is likeliest to be a 0. When a 0 is promised, further in opens more."""
-    if first != "opening":
-        return 0
-    row = min(_OPENING_INSET, (position.height - 1) // 2)
-    return row * position.width + min(_OPENING_INSET, (position.width - 1) // 2)
 
 
 def _wrong_clue(position: Minefield, square: int, against: str) -> ImpossiblePosition:

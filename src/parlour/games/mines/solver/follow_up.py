@@ -7,20 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from parlour.core.errors import ImpossiblePosition
-from parlour.games.mines.solver import CLOSED, Minefield, _solver
+from parlour.games.mines.solver import CLOSED, Minefield, borrowed_solver
 
 
-class Outlook(NamedTuple):
+class FollowUp(NamedTuple):
     progress: float
     """The chance of surviving, and then having a safe square or a cleared board."""
     survival: float
     """The chance of surviving both the guess and the safest move after it."""
 
 
-def outlook(position: Minefield, square: int) -> Outlook | None:
-    """The outlook of opening a closed square, unless a position is too tangled to count."""
+def follow_up(position: Minefield, square: int) -> FollowUp | None:
+    """What follows from opening a closed square, unless a position is too tangled to count."""
     progress = survival = 0.0
-    with _solver() as solver:
+    with borrowed_solver() as solver:
         if not solver.analyse(position).exact:
             return None
         log_layouts = solver.counter.totals.log_layouts
@@ -36,4 +36,4 @@ def outlook(position: Minefield, square: int) -> Outlook | None:
             least_risk = float(np.nanmin(after.odds)) % 1  # Only mines are left on a cleared board.
             progress += chance * (least_risk == 0)
             survival += chance * (1 - least_risk)
-    return Outlook(progress, survival)
+    return FollowUp(progress, survival)
