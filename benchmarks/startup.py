@@ -1,47 +1,64 @@
 """How long the command takes to show something, with an empty store and with a large one.
 
+The large one begins as a store of version 1, so its upgrade is timed as well.
+
 python benchmarks/startup.py [GAMES_STORED]
 """
 
 import os
+import shutil
+import sqlite3
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 import parlour
+from parlour.play.database import Database
 from parlour.play.store import Store
 
 RUNS = 21
+OLD_STORE = Path(__file__).parents[1] / "tests" / "fixtures" / "store-v1.sqlite"
 SAMPLES = {"hotcold": {}, "guessme": {}, "bulls": {"length": 4}, "mines": {"level": "expert"}}
 
 
 def fill(path: Path, games: int) -> None:
-    """Store a few real games, then copy their rows until there are this many."""
-    store = Store(path)
+    """Play a few real games, then copy their rows into a store of version 1, each with a seed."""
+    samples = Store(path.with_name("samples.sqlite"))
     for name, options in SAMPLES.items():
         session = parlour.start(name, seed=1, **options)
         while not session.outcome:
             session.play(session.match.computer_move("best"))
-        store.add(session.match, int(time.time()), assisted=False)
-    with store.database.transaction(write=True) as sql:
+        samples.add(session.match, int(time.time()), assisted=False)
+    samples.database.close()
+    with closing(sqlite3.connect(shutil.copy(OLD_STORE, path))) as sql, sql:
+        sql.execute("ATTACH ? AS sample", (str(samples.database.path),))
+        sql.execute("DELETE FROM main.events")
+        sql.execute("DELETE FROM main.games")
         sql.execute(
-            """WITH RECURSIVE copy(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copy WHERE n < ?)
-            INSERT INTO games SELECT NULL, owner, game, settings, seed, started, n % 7 = 0,
-                revision, updated - n, variant, mode, watched, moves, seconds + n % 90,
-                iif(n % 3, 'win', 'loss'), score + n % 4
-            FROM copy, games""",
-            (games // len(SAMPLES) - 1,),
+            """WITH RECURSIVE copy(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copy WHERE n < :most)
+            INSERT INTO main.games SELECT NULL, owner, game, settings, n, started - :most + n,
+                n % 7 = 0, moves, updated - :most + n, variant, mode, watched, moves,
+                seconds + n % 90, iif(n % 3, 'win', 'loss'), score + n % 4
+            FROM copy, sample.games""",
+            {"most": games // len(SAMPLES)},
         )
         sql.execute(
-            """INSERT INTO events SELECT copy.id, place, actor, move, at
-            FROM games AS copy JOIN games AS first USING (game) JOIN events ON game_id = first.id
-            WHERE first.id <= :count AND copy.id > :count""",
-            {"count": len(SAMPLES)},
+            """INSERT INTO main.events SELECT copy.id, place, actor, move, at
+            FROM main.games AS copy CROSS JOIN sample.games AS first USING (game)
+                CROSS JOIN sample.events ON game_id = first.id"""
         )
-    store.database.close()
+
+
+def upgrade(path: Path) -> None:
+    begun, processor = time.perf_counter(), time.process_time()
+    with closing(Database(path)) as database:
+        games = Store(database).count()
+    taken, used = time.perf_counter() - begun, time.process_time() - processor
+    print(f"{f'upgrading {games:,} games':50} {taken:.1f} s, {used:.1f} s of processor time")
 
 
 def seconds_to_screen(arguments: str, home: Path) -> float:
@@ -77,6 +94,7 @@ def main() -> None:
         for arguments in ("--help", "--plain", *(f"play {play}" for play in plays)):
             report(arguments, empty)
         fill(full / "games.sqlite", games)
+        upgrade(full / "games.sqlite")
         for arguments in ("history", "history property", "stats", "play hotcold"):
             report(arguments, full, f" ({games:,} games stored)")
 

@@ -1,4 +1,5 @@
 import os
+import time
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,15 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("PARLOUR_HOME", str(folder))
     return folder
+
+
+@pytest.fixture
+def wait(monkeypatch):
+    """A function that moves this process's clocks on by so many seconds."""
+    passed = []
+    for clock in time.time, time.monotonic:
+        monkeypatch.setattr(time, clock.__name__, lambda real=clock: real() + sum(passed))
+    return passed.append
 
 
 @pytest.fixture

@@ -162,7 +162,8 @@ def _terms(job: Job) -> list[str]:
 
 def _save(replays: list[Replay], as_json: bool, watch: bool) -> None:
     store = Store()
-    saved = [(store.add(game.match, int(time.time()), assisted=True).id, game) for game in replays]
+    now = int(time.time())
+    saved = [(store.add(each.match, now, True, role="watcher").id, each) for each in replays]
     if as_json:
         entries = [
             {"id": number, "player": game.player, "seat": game.seat + 1, **game.played._asdict()}

@@ -18,8 +18,8 @@ _BEAT_SECONDS = 0.5
 
 _owed: dict["Autosave", None] = {}
 """The games whose last change could not be saved, the oldest first."""
-_on_screen: weakref.WeakValueDictionary[int, "Autosave"] = weakref.WeakValueDictionary()
-"""The games that this process has drawn itself."""
+_on_screen: dict["Autosave", weakref.ref[object]] = {}
+"""The games that this process has drawn itself, each with the session that it lasts as long as."""
 
 
 class Autosave:
@@ -76,12 +76,18 @@ class Autosave:
     def jot(self, text: str) -> None:
         self._note("jottings", lambda store, number: store.jot(number, text))
 
-    def attend(self) -> None:
+    def set_clock(self, match: Match, at_least: float = 0) -> None:
+        """Have the clock run or stand, as it should in this position."""
+        self.paused = self.paused and not match.outcome
+        running = match.clock_runs and not self.paused
+        self.clock.set(running=running, at_least=max(at_least, match.milliseconds / 1000))
+
+    def attend(self, session: object) -> None:
         """The game is being drawn, so its clock is kept in the store from now on."""
         if not self._attended:
             self.keep_time(resumed=True)
         if self.store and not self.store.database.serving:
-            _on_screen[id(self)] = self
+            _on_screen[self] = weakref.ref(session)
             _start_beating()
 
     def keep_time(self, *, resumed: bool = False) -> None:
@@ -159,26 +165,26 @@ def catch_up() -> int:
 def leave() -> None:
     """Save what is behind, and stop the clocks of the games on screen, as the process is ending."""
     catch_up()
-    for autosave in _ticking():
-        autosave.clock.set(running=False)
-        autosave.keep_time()
+    _tend_clocks(leaving=True)
 
 
-def _ticking() -> list[Autosave]:
-    shown = filter(None, (ref() for ref in _on_screen.valuerefs()))
-    return [a for a in shown if a.clock.running and a.store and a.store.database.is_open]
-
-
-def _renew_leases() -> None:
-    for autosave in _ticking():
-        if time.monotonic() >= autosave._renew_at:
+def _tend_clocks(*, leaving: bool = False) -> None:
+    """Renew the leases that are due, and stop the clocks of the games that are put away."""
+    for autosave, session in _on_screen.copy().items():
+        ticking, gone = autosave.clock.running, leaving or session() is None
+        if gone:
+            _on_screen.pop(autosave, None)
+            autosave.clock.set(running=False)
+        due = gone or time.monotonic() >= autosave._renew_at
+        if ticking and due and autosave.store and autosave.store.database.is_open:
             autosave.keep_time()
 
 
 @functools.cache
 def _start_beating() -> None:
     def beat() -> None:
-        while not threading.Event().wait(_BEAT_SECONDS):
-            _renew_leases()
+        while True:
+            time.sleep(_BEAT_SECONDS)
+            _tend_clocks()
 
     threading.Thread(target=beat, name="clocks", daemon=True).start()

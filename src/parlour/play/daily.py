@@ -2,6 +2,7 @@
 
 import contextlib
 import datetime
+import time
 from dataclasses import dataclass
 
 from parlour.core.errors import StoreError
@@ -31,7 +32,7 @@ class Today:
 
 def today(store: Store, game: AnyGame | None = None) -> Today:
     """Today's puzzle of this game, or of the one whose turn it is."""
-    now = datetime.datetime.now()
+    now = datetime.datetime.fromtimestamp(time.time())
     midnight = datetime.datetime.combine(now.date() + datetime.timedelta(1), datetime.time())
     puzzle = share.daily(game, now.date())
     game, settings, seed = puzzle

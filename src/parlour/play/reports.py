@@ -25,7 +25,6 @@ _GRADE_TONES: dict[Grade, Tone] = {
 
 _RESULTS = {"win": "won", "loss": "lost", "draw": "drawn", None: "unfinished"}
 _ROLES = {"host": "hosted", "watcher": "watched", "company": "two people"}
-_WINNERS = {"You": "you", "Computer": "the computer"}
 _MOST_ROWS = 20
 _MOST_COMMENTS = 4
 _UNKNOWN = "-"
@@ -61,17 +60,19 @@ def result_words(entry: HistoryEntry) -> str:
     words = "abandoned" if entry.abandoned else _RESULTS[entry.result]
     if entry.role != "player":
         if entry.winner:
-            words = f"{_WINNERS.get(entry.winner, entry.winner)} won"
+            you = "the bot" if entry.role == "watcher" else "you"
+            names = {"You": you, "Computer": "the computer"}
+            words = f"{names.get(entry.winner, entry.winner)} won"
         elif entry.result == "loss":
             words = "not solved"
         return f"{_ROLES[entry.role]}, {words}"
     if entry.counted and entry.counted != entry.result:
-        return f"{_RESULTS[entry.counted]}, then {words if entry.result else 'reopened'} by undo"
+        return f"{_RESULTS[entry.counted]}, then {words if entry.result else 'reopened'} after undo"
     return words + (", assisted" if entry.assisted else "" if entry.first_attempt else ", practice")
 
 
 def achievement(entry: HistoryEntry) -> str:
-    """The result, with the time or the score of a win: `Won in 1:05`, `Won (guesses: 5)`."""
+    """The result, with the time or the score of a win: `Won in 1:05`, `Won in 5 guesses`."""
     words, game = capital(result_words(entry)), catalog.get(entry.game)
     if not entry.result == entry.counted == "win":
         return words
@@ -79,7 +80,10 @@ def achievement(entry: HistoryEntry) -> str:
         return words.replace("Won", f"Won in {clock(entry.seconds)}")
     if not game.measure or entry.score is None:
         return words
-    return words.replace("Won", f"Won ({game.measure.name}: {entry.score:,})")
+    if not game.measure.lower_is_better:
+        return words.replace("Won", f"Won with a score of {entry.score:,}")
+    cost = "at once" if entry.score == 1 else f"in {entry.score:,} {game.measure.name}"
+    return words.replace("Won", f"Won {cost}")
 
 
 def history_table(entries: Sequence[HistoryEntry]) -> Table:

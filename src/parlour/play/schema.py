@@ -87,6 +87,8 @@ _STEPS = (
 VERSION = len(_STEPS)
 
 _UNJUDGED = "judged != revision"
+_BY_A_BOT = "revision = 0 AND assisted AND result NOTNULL AND seconds = 0 AND updated < started + 2"
+"""The arena saved a game whole, the moment that it began."""
 
 
 def is_current(sql: sqlite3.Connection) -> bool:
@@ -128,8 +130,8 @@ def _describe_old_games(sql: sqlite3.Connection) -> None:
         if role != "host" and (moves or result or helped):
             prints = game.fingerprints(settings, seed, dealt or "")
             puzzles += [(*each, number) for each in attempts.digests(owner, name, prints)]
-    sql.execute(f"UPDATE games SET role = 'watcher' WHERE watched AND {_UNJUDGED}")
     sql.executemany("UPDATE games SET role = ?, winner = ?, live = ? WHERE id = ?", described)
+    sql.execute(f"UPDATE games SET role = 'watcher' WHERE {_UNJUDGED} AND (watched OR {_BY_A_BOT})")
     sql.executemany("INSERT OR IGNORE INTO puzzles VALUES (?, ?, ?)", sorted(puzzles))
 
 

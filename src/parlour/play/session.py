@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from parlour import catalog
-from parlour.core.blocks import Block, Choice, Grid, Prompt, Screen, Text
+from parlour.core.blocks import Block, Screen
 from parlour.core.coach import Hint
 from parlour.core.errors import (
     BadOption,
@@ -23,28 +23,18 @@ from parlour.core.options import TEACH, NumberOption
 from parlour.core.player import Player
 from parlour.core.randomness import MAX_SEED, fresh_seed
 from parlour.core.text import printable, quoted, tidy
-from parlour.play import share, thinking, warmup
+from parlour.play import seating, share, thinking, warmup
 from parlour.play.autosave import Autosave
 from parlour.play.draft import for_a_fresh_puzzle
 from parlour.play.match import Match
-from parlour.play.moment import Moment, marked
+from parlour.play.moment import Moment
 from parlour.play.record import Record
+from parlour.play.seating import NEXT as NEXT
+from parlour.play.seating import RESUME as RESUME
 from parlour.play.store import Store
 
 SEED = NumberOption("seed", "The same seed and moves give the same game.", None, 0, MAX_SEED)
 
-NEXT = "next"
-"""The viewer's move in a watched game: let the computer take one step."""
-
-_WATCHING = Prompt("Next step", (Choice("Next step", NEXT),), default=NEXT)
-
-RESUME = "resume"
-"""The one move of a paused game."""
-
-_PAUSED = Screen(
-    (Text("The game is paused, and its clock is stopped."),),
-    Prompt("Paused", (Choice("Resume", RESUME),), default=RESUME),
-)
 LONGEST_JOTTINGS = 500
 
 
@@ -77,7 +67,7 @@ class Session:
         """The player's own notes, such as crossed-off digits. `jot` sets them."""
         if not autosave.saved:
             autosave.save(match, self.assisted, self.revision)
-        self._set_clock()
+        self._autosave.set_clock(self.match)
 
     @classmethod
     def new(
@@ -132,7 +122,7 @@ class Session:
     @property
     def view(self) -> Any:
         """What the player may know."""
-        return self._view_of(self.match)
+        return seating.view_for(self.seats, self.match)
 
     @property
     def result(self) -> Result | None:
@@ -176,17 +166,10 @@ class Session:
     def screen(self) -> Screen:
         """The game's blocks, with whatever the coach is pointing at. A pause hides them."""
         if self.paused:
-            return _PAUSED
-        now = self._now
-        match = now.match
-        if not match.outcome:
-            self._autosave.attend()
-        screen = self.game.present(self._view_of(match), match.milliseconds / 1000)
-        blocks = marked(screen.blocks, now.marks, now.odds)
-        if not match.people:
-            still = tuple(b.still() if isinstance(b, Grid) else b for b in blocks)
-            return Screen(still, None if match.outcome else _WATCHING)
-        return Screen(blocks, screen.prompt if match.turn in self.seats else None)
+            return seating.PAUSED
+        if not self.outcome:
+            self._autosave.attend(self)
+        return seating.screen_for(self.seats, self._now)
 
     def record(self) -> Record:
         """The game as it is stored and exported."""
@@ -223,7 +206,7 @@ class Session:
                     raise MalformedMove(f"You are watching, so {quoted(text)} is not a move.")
                 self._now.step_owed = True
                 return ""
-            self._check_turn(match)
+            seating.check_turn(self.seats, match)
             try:
                 step = match.play(text, self._milliseconds())
             except IdleMove as idle:
@@ -239,30 +222,21 @@ class Session:
         """
         with self._lock:
             self._check(revision)
-            match = self.match
-            movers = match.people or range(len(match.seats))
-            places = [place for place, event in enumerate(match.events) if event.actor in movers]
-            if not places:
-                raise IllegalMove("There is no move to take back.")
-            if self.seats and match.events[places[-1]].actor not in self.seats:
-                raise IllegalMove(
-                    "The last move is the other player's, so it is not yours to undo."
-                )
-            self._commit(Moment(match.rewound(places[-1])), assisted=True)
+            self._commit(Moment(seating.undone(self.seats, self.match)), assisted=True)
 
     def pause(self) -> None:
         """Stop the clock and hide the position. Call it too on leaving a game for another page."""
         with self._lock:
             if not (self.paused or self.outcome):
                 self._autosave.paused = True
-                self._set_clock()
+                self._autosave.set_clock(self.match)
                 self._autosave.keep_time()
 
     def resume(self) -> None:
         """Show the position and let the clock run. The game is then not abandoned."""
         with self._lock:
             self._autosave.paused = False
-            self._set_clock()
+            self._autosave.set_clock(self.match)
             if not self.outcome:
                 self._autosave.keep_time(resumed=True)
 
@@ -290,10 +264,7 @@ class Session:
                 if after and self._now is now:
                     self._commit(after)
         elif now.tip_owed:
-            match = now.match
-            tip = "" if match.outcome else self.game.coach().tip(self._view_of(match))
-            now.say(tip, "Tip: ")
-            now.tip_owed = False
+            thinking.tip(now, seating.view_for(self.seats, now.match))
 
     def settle(self) -> None:
         """Think until nothing is owed."""
@@ -316,12 +287,8 @@ class Session:
         hints = self.game.coach().hints(self._view_to_advise(now))
 
         def give() -> Hint:
-            number = min(now.hints_given + 1, len(hints))
-            hint = hints[number - 1]
             self._accept_help(now)
-            now.hints_given = number
-            now.say(hint.text, f"Hint {number} of {len(hints)}: ", hint.marks)
-            return replace(hint, marks=now.marks)
+            return thinking.next_hint(now, hints)
 
         return give
 
@@ -388,18 +355,12 @@ class Session:
                 self._autosave.follow(latest._autosave.saved)
                 self._now, self.jottings = latest._now, latest.jottings
                 self.revision, self.assisted = latest.revision, latest.assisted
-                self._set_clock(latest.seconds)
+                self._autosave.set_clock(self.match, latest.seconds)
 
     # Inner workings
 
     def _milliseconds(self) -> int:
         return round(self.seconds * 1000)
-
-    def _set_clock(self, at_least: float = 0) -> None:
-        match, autosave = self.match, self._autosave
-        autosave.paused = autosave.paused and not match.outcome
-        running = match.clock_runs and not autosave.paused
-        autosave.clock.set(running=running, at_least=max(at_least, match.milliseconds / 1000))
 
     def _check(self, revision: int | None = None) -> None:
         if self.paused:
@@ -415,20 +376,9 @@ class Session:
             self.refresh()
             raise
         self._now = moment
-        self._set_clock()
+        self._autosave.set_clock(self.match)
         self.revision += 1
         self.assisted |= assisted
-
-    def _view_of(self, match: Match) -> Any:
-        """The view of the seat to move, if that is one of this session's, or else of its first."""
-        turn = match.turn
-        return match.view(turn if turn in self.seats else min(self.seats, default=0))
-
-    def _check_turn(self, match: Match) -> None:
-        seat = match.seat_to_move()
-        if self.seats and seat not in self.seats:
-            holder = match.seats[seat].name if seat in match.people else "the computer"
-            raise IllegalMove(f"It is {holder}'s turn.")
 
     def _accept_help(self, now: Moment) -> None:
         with self._lock:
@@ -438,7 +388,7 @@ class Session:
 
     def _view_to_advise(self, now: Moment) -> Any:
         self._check()
-        self._check_turn(now.match)
+        seating.check_turn(self.seats, now.match)
         return now.match.view(now.match.seat_to_move())
 
 

@@ -75,10 +75,12 @@ class Store:
         clock: ClockReading | None = None,
         *,
         first_attempt: bool = True,
+        role: Role | None = None,
     ) -> Saved:
         """Save a game that the store does not have yet.
 
         One with a clock is being played now, and the games that are left for it are abandoned.
+        A bot's game has the `role` of watcher, although the bot held a person's seat.
         """
         row = {
             "owner": self.owner,
@@ -90,7 +92,7 @@ class Store:
             "first_attempt": first_attempt,
             "mode": match.mode,
             "watched": not match.people,
-            "role": match.role,
+            "role": role or match.role,
             **_progress(match, revision, clock or _STOPPED),
         }
         row["live"] = row["live"] and bool(clock)
@@ -203,7 +205,8 @@ class Store:
         """Delete the games in which nothing has happened, if untouched since this time."""
         with self.database.transaction(write=True) as sql:
             sql.execute(
-                "DELETE FROM games WHERE owner = ? AND updated < ? AND moves = 0 AND result ISNULL",
+                """DELETE FROM games WHERE owner = ? AND updated < ? AND moves = 0 AND result ISNULL
+                AND id NOT IN (SELECT game_id FROM results)""",
                 (self.owner, before),
             )
 
@@ -220,7 +223,7 @@ class Store:
         with self.database.transaction() as sql:
             rows = sql.execute(
                 f"""SELECT {_ENTRY} FROM games INDEXED BY recent {_WITH_RESULT}
-                WHERE games.owner = ? AND (moves > 0 OR games.result NOTNULL)
+                WHERE games.owner = ? AND (moves > 0 OR games.result NOTNULL OR game_id NOTNULL)
                     AND ? IN ('', games.game) AND NOT (? AND games.result NOTNULL)
                 ORDER BY games.updated DESC, id DESC LIMIT ? OFFSET ?""",
                 (self.owner, game, unfinished, limit, offset),

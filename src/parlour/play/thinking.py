@@ -1,7 +1,10 @@
 """What the computer and the coach owe in a position. It is slow, and holds no lock."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
+from parlour.core.coach import Hint
 from parlour.core.options import STRENGTH
 from parlour.core.player import Computer, Player
 from parlour.play.match import Match, Turn
@@ -42,6 +45,20 @@ def comment(now: Moment, step: Turn) -> None:
         said = judgement.comment if judgement.remark is None else judgement.remark
         now.note(f"{grade.capitalize()}{doubt}. {said}")
     now.unjudged = None
+
+
+def tip(now: Moment, view: Any) -> None:
+    """Have the coach say something about the move to come."""
+    now.say("" if now.match.outcome else now.match.game.coach().tip(view), "Tip: ")
+    now.tip_owed = False
+
+
+def next_hint(now: Moment, hints: Sequence[Hint]) -> Hint:
+    """Show the step after the one that was last shown."""
+    number = min(now.hints_given + 1, len(hints))
+    hint, now.hints_given = hints[number - 1], number
+    now.say(hint.text, f"Hint {number} of {len(hints)}: ", hint.marks)
+    return replace(hint, marks=now.marks)
 
 
 def _ask(match: Match, players: Mapping[int, Player]) -> str:

@@ -1,0 +1,55 @@
+"""What the people in some of a game's seats may see and do. With no seats, they are watching."""
+
+from typing import Any
+
+from parlour.core.blocks import Choice, Grid, Prompt, Screen, Text
+from parlour.core.errors import IllegalMove
+from parlour.play.match import Match
+from parlour.play.moment import Moment, marked
+
+NEXT = "next"
+"""The viewer's move in a watched game: let the computer take one step."""
+
+RESUME = "resume"
+"""The one move of a paused game."""
+
+PAUSED = Screen(
+    (Text("The game is paused, and its clock is stopped."),),
+    Prompt("Paused", (Choice("Resume", RESUME),), default=RESUME),
+)
+_WATCHING = Prompt("Next step", (Choice("Next step", NEXT),), default=NEXT)
+
+
+def view_for(seats: tuple[int, ...], match: Match) -> Any:
+    """The view of the seat to move, if that is one of these, or else of the first."""
+    turn = match.turn
+    return match.view(turn if turn in seats else min(seats, default=0))
+
+
+def screen_for(seats: tuple[int, ...], now: Moment) -> Screen:
+    """The game's blocks, with whatever the coach is pointing at."""
+    match = now.match
+    screen = match.game.present(view_for(seats, match), match.milliseconds / 1000)
+    blocks = marked(screen.blocks, now.marks, now.odds)
+    if not match.people:
+        still = tuple(b.still() if isinstance(b, Grid) else b for b in blocks)
+        return Screen(still, None if match.outcome else _WATCHING)
+    return Screen(blocks, screen.prompt if match.turn in seats else None)
+
+
+def check_turn(seats: tuple[int, ...], match: Match) -> None:
+    seat = match.seat_to_move()
+    if seats and seat not in seats:
+        holder = match.seats[seat].name if seat in match.people else "the computer"
+        raise IllegalMove(f"It is {holder}'s turn.")
+
+
+def undone(seats: tuple[int, ...], match: Match) -> Match:
+    """The match as it stood before a person's last move, which must be theirs to take back."""
+    movers = match.people or range(len(match.seats))
+    places = [place for place, event in enumerate(match.events) if event.actor in movers]
+    if not places:
+        raise IllegalMove("There is no move to take back.")
+    if seats and match.events[places[-1]].actor not in seats:
+        raise IllegalMove("The last move is the other player's, so it is not yours to undo.")
+    return match.rewound(places[-1])
