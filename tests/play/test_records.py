@@ -62,6 +62,14 @@ def imported(store):
     transfer.import_game(store, transfer.export(elsewhere))
 
 
+def reviewed_from_a_file(store):
+    path = store.database.path.parent.with_name("game.json")
+    elsewhere = parlour.start("bulls", seed=3)
+    elsewhere.play("resign")
+    path.write_bytes(transfer.export(elsewhere))
+    run("review", path, "--json")
+
+
 def exported_and_deleted(store):
     session = begin(store)
     transfer.export(session)
@@ -80,6 +88,7 @@ def exported_and_deleted(store):
         lambda store: begin(store).hint(),
         lambda store: store.delete(begin(store, "resign").id),
         imported,
+        reviewed_from_a_file,
         exported_and_deleted,
     ],
 )
@@ -209,7 +218,7 @@ def test_the_commands_show_abandoned_games_beside_wins_and_losses():
         play("bulls", "--length", 4, "--mode", "guess", "--seed", seed, typing=[move])
     (kind,) = json.loads(run("stats", "--json").stdout)
     assert [kind[name] for name in ("played", "wins", "losses", "abandoned")] == [2, 1, 1, 1]
-    assert "Won Lost Drawn Abandoned" in " ".join(run("stats").stdout.split())
+    assert "Won Lost Abandoned" in " ".join(run("stats").stdout.split())
     assert "abandoned" in run("history").stdout
     run("resume", typed="quit\n")
     assert not json.loads(run("history", "--json").stdout)[0]["abandoned"]

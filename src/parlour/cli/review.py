@@ -1,5 +1,6 @@
 """`parlour review`: a game's moves graded, and luck told from error."""
 
+import contextlib
 import json
 import re
 from pathlib import Path
@@ -13,6 +14,7 @@ from parlour.cli.line import menu
 from parlour.cli.line.game import play_sessions
 from parlour.cli.line.review import review_patiently, reviewed_move, show_review, talk_over
 from parlour.cli.line.terminal import Terminal
+from parlour.core.errors import StoreError
 from parlour.play import transfer
 from parlour.play.session import Session
 from parlour.play.store import Store
@@ -33,6 +35,8 @@ def review(which: str | None, retry: str | None, as_json: bool, plain: bool) -> 
         session = Session.load(store, store.latest() if which is None else int(which))
     else:
         session = Session.of(transfer.read_game_file(Path(which)))
+        with contextlib.suppress(StoreError):  # A file can be reviewed without a store.
+            store.mark_seen(session.match)
     found = review_patiently(session)
 
     def discuss() -> bool:

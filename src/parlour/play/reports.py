@@ -40,7 +40,7 @@ def kind(game: str, variant: str, mode: str) -> str:
 
 def way_of_playing(game: AnyGame, variant: str, mode: str) -> str:
     """The variant, and the mode unless it is the usual one."""
-    usual = not game.mode_option or game.mode_option.default == mode
+    usual = not (game.mode_option and mode) or game.mode_option.default == mode
     return variant if usual else f"{variant}, {mode}"
 
 
@@ -91,7 +91,7 @@ def history_table(entries: Sequence[HistoryEntry]) -> Table:
         (
             str(entry.id),
             f"{datetime.datetime.fromtimestamp(entry.started):%Y-%m-%d %H:%M}",
-            kind(entry.game, entry.variant, entry.mode),
+            kind(entry.game, entry.variant, entry.mode if entry.role == "player" else ""),
             f"{entry.moves:,}",
             result_words(entry),
         )
@@ -105,8 +105,7 @@ def stats_blocks(found: Sequence[Stats], trends: int = 1) -> Iterator[Block]:
     if not found:
         yield Text("No game has been finished yet.")
         return
-    headings = ("Game", "Won", "Lost", "Drawn", "Abandoned", "Win rate", "Coach wins")
-    yield Table("Results", headings, tuple(map(_results_row, found)))
+    yield _results_table(found)
     if won := [stats for stats in found if stats.average is not None]:
         yield Table("Wins", ("Game", "Average", "Coach", "Best"), tuple(map(_wins_row, won)))
         yield Text("Only a first attempt without help can be your best.", "muted")
@@ -121,13 +120,21 @@ def _figure(value: float | None, measure: str = "") -> str:
     return f"{value:,.2f}".rstrip("0").rstrip(".") + (f" {measure}" if measure else "")
 
 
-def _results_row(stats: Stats) -> tuple[str, ...]:
-    return (
-        kind(stats.game, stats.variant, stats.mode),
-        *(f"{count:,}" for count in (stats.wins, stats.losses, stats.draws, stats.abandoned)),
-        percent(stats.wins / stats.played) if stats.played else _UNKNOWN,
-        _UNKNOWN if stats.coach_win_rate is None else percent(stats.coach_win_rate),
-    )
+def _results_table(found: Sequence[Stats]) -> Table:
+    """Draws have a column only if there are any."""
+    columns = {
+        "Game": [kind(s.game, s.variant, s.mode) for s in found],
+        "Played": [f"{s.played:,}" for s in found],
+        "Won": [f"{s.wins:,}" for s in found],
+        "Lost": [f"{s.losses:,}" for s in found],
+        "Drawn": [f"{s.draws:,}" for s in found],
+        "Abandoned": [f"{s.abandoned:,}" for s in found],
+        "Rate": [percent(s.wins / s.played) if s.played else _UNKNOWN for s in found],
+        "Coach wins": [_UNKNOWN if (r := s.coach_win_rate) is None else percent(r) for s in found],
+    }
+    if not any(stats.draws for stats in found):
+        del columns["Drawn"]
+    return Table("Results", tuple(columns), tuple(zip(*columns.values(), strict=True)))
 
 
 def _wins_row(stats: Stats) -> tuple[str, ...]:

@@ -17,6 +17,7 @@ from parlour.play.match import Match, Role
 from parlour.play.record import Record
 
 _LARGEST_ID = 2**63 - 1
+_NOT_SAVED = 0
 _STOPPED = ClockReading(0)
 _CLOCK = "seconds + max(0, min(lease, :now - since))"
 _ENTRY = """id, games.game, games.variant, games.mode, started, moves, games.seconds, games.result,
@@ -158,6 +159,11 @@ class Store:
         """Note that an unfinished game can be studied off the clock, so it is no first attempt."""
         self._mark(number, match, "first_attempt = 0")
 
+    def mark_seen(self, match: Match) -> None:
+        """Note the puzzle of a game from elsewhere, which has been looked at and is not saved."""
+        with self.database.transaction(write=True) as sql:
+            self._meet(sql, _NOT_SAVED, match)
+
     def jot(self, number: int, text: str) -> None:
         with self.database.transaction(write=True) as sql:
             self._revision(sql, number)
@@ -243,7 +249,7 @@ class Store:
         with self.database.transaction() as sql:
             row = sql.execute(
                 f"""SELECT game_id FROM puzzles LEFT JOIN games ON id = game_id
-                WHERE digest IN ({", ".join("?" * len(digests))})
+                WHERE digest IN ({", ".join("?" * len(digests))}) AND game_id != {_NOT_SAVED}
                 ORDER BY moves IS 0 AND result ISNULL, game_id LIMIT 1""",
                 digests,
             ).fetchone()
