@@ -150,12 +150,13 @@ def _(claim, view):
 
 @checks(findings.Challenge)
 def _(claim, view):
-    assert claim.left == len(left(view))
+    assert (claim.left, claim.tries) == (len(left(view)), view.tries_left)
 
 
 @checks(findings.NothingSettled)
 def _(claim, view):
     settled = fits if isinstance(view.space, Numbers) else certain
+    assert claim.narrowed == (left(view) != fits(view.space, view.history[:-1]))
     assert claim.number == len(view.history)
     assert settled(view.space, view.history) == settled(view.space, view.history[:-1])
 
@@ -280,6 +281,7 @@ def _(claim, view):
 @checks(merits.Promise)
 def _(claim, view):
     advice = claim.advice
+    assert (claim.last_try, advice.remaining) == (view.tries_left == 1, len(left(view)))
     if view.tries_left and (view.tries_left <= 2 or searchable(view)) and advice.proven:
         assert advice.chance == pytest.approx(chance(view, advice.move))
     if searchable(view) and advice.proven:

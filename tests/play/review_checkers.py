@@ -115,6 +115,13 @@ def _(claim, play):
 def _(claim, play):
     assert play.ending == "loss"
     assert play.errors
+    if play.moves[-1].fatal and play.moves[-1].chance_lost is not None:
+        thrown = sum(move.chance_lost for move in play.errors)
+        assert ("bad luck" in claim.words(), "mostly" in claim.words()) == (
+            thrown < 0.5,
+            thrown < 0.1,
+        )
+        return
     assert ("bad luck" in claim.words()) == (-play.luck > sum(m.weight for m in play.errors))
     if "mostly" in claim.words():
         assert {move.grade for move in play.errors} == {"inaccuracy"}

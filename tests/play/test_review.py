@@ -131,7 +131,11 @@ def test_every_kind_of_claim_has_a_checker():
 @pytest.mark.parametrize(
     ("stones", "takes", "words"),
     [
-        (10, "233", "You won by skill, with no errors and no real help from luck. Keep it up."),
+        (
+            10,
+            "233",
+            "You won by skill, with no errors and no real help from luck. That is the way to play.",
+        ),
         (8, "11", "You lost with no errors: sometimes even good play is not enough."),
         (6, "11", "You lost through a blunder at move 1 (1). At move 1, 2 would have been better."),
     ],
@@ -158,7 +162,7 @@ def test_a_game_with_no_decision_is_put_down_to_luck_alone():
         (0.1, "less than half a guess"),
         (0.5, "about half a guess"),
         (1.0, "about 1 guess"),
-        (1.4, "about 1 and a half guesses"),
+        (1.4, "about one and a half guesses"),
         (2.9, "about 3 guesses"),
     ],
 )

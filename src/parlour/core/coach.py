@@ -68,6 +68,10 @@ class Judgement:
     """False for a move that was no choice, and is reviewed only for the luck that it brought."""
     least_grade: Grade = "best"
     """The mildest grade that it can get, where the loss does not tell the whole harm."""
+    chance_lost: float | None = None
+    """In a game with a limit on tries, the chance of winning in time that it gave up."""
+    ordinary: bool = False
+    """Whether it turned out much as anyone would expect, and is not to be called unlucky."""
 
 
 class Statistic(NamedTuple):

@@ -39,6 +39,7 @@ class ReviewedMove:
     """Empty where the luck was slight, and where an error lost the game on the spot."""
     graded: bool
     fatal: bool
+    chance_lost: float | None
     lesson: str
 
     @property
@@ -72,6 +73,7 @@ def grade_turn(
         luck_words=_luck_words(found, scale),
         graded=found.graded,
         fatal=found.fatal,
+        chance_lost=found.chance_lost,
         lesson=sys.intern(str(found.lesson)),
     )
 
@@ -82,6 +84,8 @@ def _luck_words(found: Judgement, scale: Scale) -> str:
         return ""
     if not found.fatal and abs(luck) < scale.inaccuracy:
         return ""
+    if found.ordinary and not found.fatal:
+        return "no surprise"
     if abs(luck) < scale.blunder:
         return "a little lucky" if luck > 0 else "a little unlucky"
     return "lucky" if luck > 0 else "unlucky"

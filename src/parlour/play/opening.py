@@ -13,6 +13,8 @@ from parlour.play.verdicts import net_luck
 Ending = Result | Literal["resigned", "stopped", "unfinished"]
 """How a game ended for one player. It is `stopped` where somebody else gave it up."""
 
+_SLIM, _LIKELY = 0.1, 0.5
+"""Errors that gave up less chance than the first hardly mattered. From the second they decided."""
 _LONGEST_MOVE = 30
 _FINISHES = {"win": "won", "loss": "lost", "draw": "drew"}
 
@@ -130,7 +132,7 @@ class Costly(WithErrors):
     def words(self) -> str:
         cause = {
             "errors": "through",
-            "both": "through both bad luck and",
+            "both": "partly to bad luck, and partly through",
             "luck": "mostly to bad luck, but also made",
         }
         return f"{self._finish} {cause[self.blame]} {self._errors}."
@@ -177,7 +179,7 @@ class Lesson(Claim):
     def words(self) -> str:
         move = self.move
         if move.lesson:
-            lead = "The lesson" if self.named else f"The lesson of {_an_error(move)}"
+            lead = "The lesson" if self.named else f"There was also {_an_error(move)}"
             return f"{lead}: {move.lesson}"
         at = f"move {move.number:,}" if self.named else _cited(move)
         if move.better:
@@ -197,7 +199,9 @@ class NoLesson(Claim):
             return "Step through its moves to see how it chose them."
         if self.ending == "resigned":
             return "Next time, try playing on to the end."
-        return "Play the same way next time." if self.ending == "loss" else "Keep it up."
+        if self.ending == "loss":
+            return "Good play wins more often, even though it did not this time."
+        return "That is the way to play."
 
 
 def decider(moves: Sequence[ReviewedMove], ending: Ending, scale: Scale) -> Decider:
@@ -218,6 +222,11 @@ def decider(moves: Sequence[ReviewedMove], ending: Ending, scale: Scale) -> Deci
         return (Outdone if ending == "loss" else Skilful)(player, ending, None)
     if ending != "loss":
         return Survived(player, ending, worst, len(losses), lucky=bool(swing) and luck > 0)
+    if last.fatal and last.chance_lost is not None:  # It may have been a long shot all along.
+        thrown = sum(move.chance_lost or 0 for move in moves if move.is_error)
+        if thrown < _LIKELY:
+            return Costly(player, ending, worst, len(losses), "luck" if thrown < _SLIM else "both")
+        return Costly(player, ending, worst, len(losses), "errors")
     if sum(losses) >= -luck:
         return Costly(player, ending, worst, len(losses), "errors")
     slight = sum(losses) < scale.mistake and not (last.fatal and last.is_error)

@@ -183,8 +183,8 @@ def describe_move(review: Review, move: ReviewedMove, lead: str = "") -> Text:
 def move_notes(review: Review, move: ReviewedMove) -> Iterator[Text]:
     """What stands beside a move's position."""
     yield describe_move(review, move)
-    notes = ("Better", move.better_words), ("Luck", move.luck_words)
-    if said := " ".join(f"{label}: {words}." for label, words in notes if words):
+    notes = ("Better:", move.better_words), ("The outcome was", move.luck_words)
+    if said := " ".join(f"{label} {words}." for label, words in notes if words):
         yield Text(said)
 
 
@@ -216,7 +216,9 @@ def review_head(review: Review) -> Iterator[Block]:
     yield from review_summary(review)
     if review.key_move:
         key = review.moves[review.key_move - 1]
-        yield describe_move(review, key, "The move that mattered most: ")
+        decisive = key.is_error or key.fatal
+        lead = "The move that mattered most: " if decisive else "Luck counted most around move "
+        yield describe_move(review, key, lead)
 
 
 def review_details(review: Review) -> Iterator[Block]:

@@ -64,7 +64,7 @@ class LuckCount(Claim):
         times = {1: "once", 2: "twice"}
         kinds = listed(f"{kind} {times.get(n, f'{n:,} times')}" for kind, n in counts if n)
         if self.good and self.bad:
-            kinds += f"; the biggest stroke was {'good' if self.biggest > 0 else 'bad'}"
+            kinds += f"; the biggest piece of it was {'good' if self.biggest > 0 else 'bad'}"
         return f"Luck: {kinds or 'none to speak of'}."
 
 
@@ -76,7 +76,7 @@ def amount(value: float, unit: str) -> str:
     if not whole:
         return "about half a guess" if half else "less than half a guess"
     if half:
-        return f"about {whole:,} and a half guesses"
+        return f"about {f'{whole:,}' if whole > 1 else 'one'} and a half guesses"
     return f"about {plural(whole, 'guess', 'guesses')}"
 
 

@@ -162,5 +162,8 @@ def _blocks(enquiry: _Enquiry, move: str) -> Iterator[Block]:
     if survey.remaining > 1:
         advice = solver.advise(view.space, view.history, goal=enquiry.goal, tries=view.tries_left)
         yield Text(
-            Speech(*teaching.merits_of(view, move), merits.Promise(puzzle, advice, enquiry.goal))
+            Speech(
+                *teaching.merits_of(view, move),
+                merits.Promise(puzzle, advice, view.tries_left == 1, enquiry.goal),
+            )
         )

@@ -10,7 +10,6 @@ from parlour.core.text import plural
 from parlour.games.numbers import solver
 from parlour.games.numbers.coach import judging, players, teaching
 from parlour.games.numbers.puzzle import Puzzle
-from parlour.games.numbers.spaces import Numbers
 from parlour.games.numbers.view import NumbersView
 
 _GUESS = "guess "
@@ -55,7 +54,7 @@ class NumbersCoach(Coach[NumbersView]):
         return move if guess == move else _GUESS + view.puzzle.show(guess)
 
     def scale(self, view: NumbersView) -> Scale:
-        return judging.IN_CHANCE if isinstance(view.space, Numbers) else judging.IN_GUESSES
+        return judging.scale_for(view.space)
 
     def judge(self, before: NumbersView, move: str, after: NumbersView) -> Judgement | None:
         if not move.startswith(_GUESS) or len(after.history) == len(before.history):

@@ -40,6 +40,7 @@ class Narrowing(AboutGuess):
     before: int
     after: int
     last_try: bool
+    lucky: bool = False
 
     def words(self) -> str:
         shown, noun = self.shown, self.puzzle.noun
@@ -53,7 +54,8 @@ class Narrowing(AboutGuess):
             return f"{shown} was one of {self.before:,} {noun}s that fitted, but not the right one."
         if self.after == self.before:
             return f"The reply to {shown} could tell nothing new."
-        return f"{shown} narrowed {plural(self.before, noun)} down to {self.after:,}."
+        narrowed = f"{shown} narrowed {plural(self.before, noun)} down to {self.after:,}"
+        return narrowed + (", which was lucky." if self.lucky else ".")
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class Comparison(AboutGuess):
 
     @property
     def other(self) -> str:
-        return self.puzzle.show(self.better) if self.named else "another guess"
+        return self.puzzle.show(self.better) if self.named else "the coach's choice"
 
 
 @dataclass(frozen=True)
@@ -148,13 +150,14 @@ class Slower(Comparison):
         )
 
 
-Fault = Literal["last try", "missed win", "nothing new", "did not fit", "poor split"]
+Fault = Literal["last try", "missed win", "nothing new", "did not fit", "slim chance", "poor split"]
 
 _LESSONS: dict[Fault, str] = {
     "last try": "On the last try, always guess a {} that fits every reply.",
     "missed win": "Before each guess, check whether the replies already leave just one {}.",
     "nothing new": "Never guess a {} whose reply you could work out beforehand.",
-    "did not fit": "Before you guess a {}, check that it fits every reply so far.",
+    "did not fit": "Check each guess against the replies, as a {} that fits might win at once.",
+    "slim chance": "With few tries, aim to leave so few {}s that you can still finish in time.",
     "poor split": "Choose a guess that splits the {}s that still fit into small, even groups.",
 }
 

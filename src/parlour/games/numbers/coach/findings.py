@@ -9,7 +9,7 @@ from parlour.games.numbers.coach.proofs.facts import Clue
 from parlour.games.numbers.coach.proofs.phrases import guesses
 from parlour.games.numbers.puzzle import Puzzle
 from parlour.games.numbers.solver.heat.runs import Runs, count
-from parlour.games.numbers.spaces import Numbers, Reply
+from parlour.games.numbers.spaces import Reply
 
 _MOST_RUNS_NAMED = 4
 _MOST_ROWS = 6
@@ -58,24 +58,32 @@ class Challenge(Claim):
     """So few secrets are `left` that the player could list them."""
 
     left: int
+    tries: int | None
 
     def words(self) -> str:
         if self.left == 1:
             return "Can you work out the secret?"
+        if self.tries is not None and 1 < self.tries < self.left:
+            return "You have too few tries to guess them all, so aim to split them up."
         return "Try to list them before you guess again."
 
 
 @dataclass(frozen=True)
 class NothingSettled(Claim):
-    """The reply with this `number` ruled out no number, or made no digit certain."""
+    """The reply with this `number` made no digit certain."""
 
-    puzzle: Puzzle
     number: int
+    narrowed: bool
+    """Whether it ruled out any secret at all."""
 
     def words(self) -> str:
-        by_digits = not isinstance(self.puzzle.space, Numbers)
-        what = "settled no new digit" if by_digits else "ruled out no new number"
-        return f"Guess {self.number} {what}. Look for a guess whose reply is hard to predict."
+        if self.narrowed:
+            return (
+                f"No new digit is certain yet. Compare guess {self.number} with the ones to come."
+            )
+        return (
+            f"Guess {self.number} ruled nothing out. Choose a guess whose reply you cannot predict."
+        )
 
 
 @dataclass(frozen=True)
@@ -95,7 +103,9 @@ class RuledOut(Claim):
         if self.runs == ((int(guess),) * 2,):
             return f"{lead} and nothing more."
         that = "that number" if count(self.runs) == 1 else "one of those"
-        sides = ["colder"] * (self.instead[0] < reply) + ["hotter"] * (self.instead[-1] > reply)
+        heats = [heat for heat in self.instead if heat != self.puzzle.space.win]
+        sides = ["colder"] * (heats[0] < reply) + ["hotter"] * (heats[-1] > reply)
+        sides += ["'correct'"] * (len(heats) < len(self.instead) and "hotter" not in sides)
         return (
             f"{lead}. If the secret were {that}, the reply would have been {listed(sides, 'or')}."
         )

@@ -11,18 +11,23 @@ from parlour.games.numbers.coach import criticisms
 from parlour.games.numbers.coach.criticisms import Comparison, Fault
 from parlour.games.numbers.coach.merits import average
 from parlour.games.numbers.coach.proofs.facts import Clue
-from parlour.games.numbers.spaces import Numbers, Reply
+from parlour.games.numbers.spaces import Numbers, Reply, Space
 from parlour.games.numbers.view import NumbersView
 
 _COURSE = "How far the search has narrowed"
-IN_GUESSES = Scale("guesses", inaccuracy=0.1, mistake=0.3, blunder=0.7, course=_COURSE)
-IN_CHANCE = Scale("chance", inaccuracy=0.03, mistake=0.1, blunder=0.25, course=_COURSE)
+_IN_GUESSES = Scale("guesses", inaccuracy=0.1, mistake=0.3, blunder=0.7, course=_COURSE)
+_IN_CHANCE = Scale("chance", inaccuracy=0.03, mistake=0.1, blunder=0.25, course=_COURSE)
 
 _SHARE_AS_POINTS = 0.3
 """Giving up a whole chance of winning, however small it was, is as bad as losing this much."""
 _WORTH_COUNTING = 2
 """An average of fewer secrets than this is harder to picture than one of guesses."""
+_CLEARLY_MORE = 1.4
 _ROUNDING = 1e-9
+
+
+def scale_for(space: Space) -> Scale:
+    return _IN_CHANCE if isinstance(space, Numbers) else _IN_GUESSES
 
 
 def judge(view: NumbersView, guess: str, reply: Reply) -> Judgement:
@@ -51,6 +56,9 @@ def judge(view: NumbersView, guess: str, reply: Reply) -> Judgement:
         exact=worth.exact,
         fatal=tries == 1 and not won,
         least_grade=least,
+        chance_lost=lost_chance,
+        ordinary=luck < 0
+        and (2 * worth.parts[reply] > total or (worth.parts[reply] == 1 != tries)),
     )
     if not loss and least == "best":
         by_chance = isinstance(space, Numbers) or (worth.best_chance or 1) < 1
@@ -60,6 +68,7 @@ def judge(view: NumbersView, guess: str, reply: Reply) -> Judgement:
     repeated = excluded and excluded.clue.guess == guess
     if excluded and best.probe and not repeated:  # The better guess could not be the secret either.
         excluded = None
+    narrowing = replace(narrowing, lucky=luck >= scale_for(space).mistake)
     told = (excluded, narrowing if fits or (tries != 1 and total > 1) else None)
     comparison = _comparison(view, guess, best.move, worth, lost_chance)
     return replace(
@@ -68,7 +77,9 @@ def judge(view: NumbersView, guess: str, reply: Reply) -> Judgement:
         remark=Speech(*told, comparison and replace(comparison, named=False)),
         better=f"guess {best.move}",
         lesson=Speech(
-            criticisms.GuessLesson(_fault(tries, total, wasted, bool(excluded)), puzzle.noun)
+            criticisms.GuessLesson(
+                _fault(tries, total, wasted, bool(excluded), lost_chance > 0), puzzle.noun
+            )
         ),
     )
 
@@ -81,8 +92,8 @@ def _gap(more: float | None, less: float | None) -> float:
 def _least_grade(lost_chance: float, best_chance: float | None, wasted: bool) -> Grade:
     """A guess that can tell nothing is an error even with tries to spare."""
     share = lost_chance / best_chance if best_chance else 0
-    waste = IN_CHANCE.inaccuracy * wasted
-    return IN_CHANCE.grade(max(lost_chance, share * _SHARE_AS_POINTS, waste))
+    waste = _IN_CHANCE.inaccuracy * wasted
+    return _IN_CHANCE.grade(max(lost_chance, share * _SHARE_AS_POINTS, waste))
 
 
 def _excluded(view: NumbersView, guess: str) -> criticisms.Excluded:
@@ -104,7 +115,8 @@ def _comparison(
         return criticisms.LessChance(*pair, worth.chance or 0, worth.best_chance or 0, worth.exact)
     parts = solver.part_sizes(view.space, view.history, best)
     ours, theirs = (_typically_left(each, view.space.win) for each in (worth.parts, parts))
-    plain = theirs >= _WORTH_COUNTING or isinstance(view.space, Numbers)
+    plain = ours >= _CLEARLY_MORE * theirs and theirs >= _WORTH_COUNTING
+    plain |= isinstance(view.space, Numbers)
     if plain and theirs < ours and average(ours) != average(theirs):
         return criticisms.LeavesMore(*pair, ours, theirs)
     if isinstance(view.space, Numbers):
@@ -116,9 +128,11 @@ def _typically_left(parts: Mapping[Reply, int], win: Reply) -> float:
     return sum(size * size for reply, size in parts.items() if reply != win) / sum(parts.values())
 
 
-def _fault(tries: int | None, total: int, wasted: bool, excluded: bool) -> Fault:
+def _fault(tries: int | None, total: int, wasted: bool, excluded: bool, late: bool) -> Fault:
     if tries == 1:
         return "last try"
     if total == 1:
         return "missed win"
-    return "nothing new" if wasted else "did not fit" if excluded else "poor split"
+    if wasted:
+        return "nothing new"
+    return "slim chance" if late else "did not fit" if excluded else "poor split"

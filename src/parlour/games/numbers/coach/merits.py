@@ -65,7 +65,7 @@ class Split(AboutGuess):
             return f"{lead} each of the {total} {noun}s left would give it a different reply."
         return (
             f"{lead} its reply will sort the {total:,} {noun}s into {len(self.sizes)} groups, "
-            f"the largest of {max(self.sizes):,}."
+            f"with at most {max(self.sizes):,} in each."
         )
 
 
@@ -105,12 +105,15 @@ class Promise(Claim):
 
     puzzle: Puzzle
     advice: Advice
+    last_try: bool
     goal: Goal = "average"
 
     def words(self) -> str:
         advice, shown = self.advice, self.puzzle.show(self.advice.move)
         about = "" if advice.proven else "about "
         by_chance = isinstance(self.puzzle.space, Numbers) or (advice.chance or 1) < 1
+        if self.last_try:
+            return f"{shown} has a 1 in {advice.remaining:,} chance of being right."
         if by_chance and advice.chance == 1:
             return f"Starting with {shown}, best play is sure to find the secret in time."
         if by_chance:

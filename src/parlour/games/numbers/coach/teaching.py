@@ -37,11 +37,15 @@ def hints(view: NumbersView) -> HintSteps:
         return Hint(text, move=f"guess {guess}")
 
     def reason() -> Hint:
-        guess, promise = advice().move, merits.Promise(view.puzzle, advice())
+        guess, promise = advice().move, merits.Promise(view.puzzle, advice(), view.tries_left == 1)
         return Hint(Speech(*merits_of(view, guess), promise), move=f"guess {guess}")
 
+    known = [Speech(left), *reasoning(view)]
+    if 1 < left.count <= FEW and not isinstance(view.space, Numbers):
+        secrets = solver.survey(view.space, view.history).examples
+        known.append(Speech(findings.Candidates(view.puzzle, secrets)))
     moves = (suggestion, reason) if left.count > 1 else (suggestion,)
-    return HintSteps(Hint(Speech(left)), *map(Hint, reasoning(view)), *moves)
+    return HintSteps(*map(Hint, known), *moves)
 
 
 def tip(view: NumbersView) -> Speech:
@@ -51,11 +55,14 @@ def tip(view: NumbersView) -> Speech:
         return Speech(left)
     news = _news(view) if left.count > 1 else Speech()
     if left.count > FEW:
-        return news or Speech(findings.NothingSettled(view.puzzle, len(view.history)))
+        narrowed = left.count < solver.survey(view.space, view.history[:-1]).remaining
+        if news or not _has_fresh_facts(view):
+            return news or Speech(findings.NothingSettled(len(view.history), narrowed))
+        return Speech(findings.Nudge((len(view.history),)))
     step = news.claims[0] if news else None
     if isinstance(step, Deduction):
         return Speech(left, findings.Nudge(step.uses))
-    return Speech(left, findings.Challenge(left.count))
+    return Speech(left, findings.Challenge(left.count, view.tries_left))
 
 
 def explain(view: NumbersView, guess: str) -> Speech:
@@ -112,20 +119,38 @@ def _certain(space: CodeSpace, history: History) -> set[Fact]:
     }
 
 
+def _has_fresh_facts(view: NumbersView) -> bool:
+    space, history = view.space, view.history
+    return not isinstance(space, Numbers) and _certain(space, history) != _certain(
+        space, history[:-1]
+    )
+
+
 def _news(view: NumbersView) -> Speech:
-    """The first step that settles a digit by the last reply, or else the last that lights it."""
+    """A step that the last reply has made possible, and that rests on no other such step."""
     space, last = view.space, len(view.history) - 1
-    lit = [
-        step
-        for step in reasoning(view, numbers_left=False)
-        if any(mark.row == last for mark in step.claims[0].marks())
-    ]
-    if lit and not isinstance(space, Numbers):
-        fresh = _certain(space, view.history) - _certain(space, view.history[:-1])
-        for step in lit:
-            if isinstance(claim := step.claims[0], Deduction) and fresh.intersection(claim.facts):
-                return step
-    return lit[-1] if lit else Speech()
+    steps = reasoning(view, numbers_left=False)
+    lit = [step for step in steps if any(mark.row == last for mark in step.claims[0].marks())]
+    if isinstance(space, Numbers) or not lit:
+        return lit[-1] if lit else Speech()
+    sets = sets_of(space)
+    before = sets.fitting(view.history[:-1])
+    if before == sets.fitting(view.history):
+        return Speech()
+
+    def is_new(fact: Fact) -> bool:
+        return bool(before & prover.against(sets, fact))
+
+    def worth(step: Speech) -> int:
+        claim = step.claims[0]
+        if not isinstance(claim, Deduction):
+            return 1
+        if any(map(is_new, getattr(claim, "given", ()))) or not any(map(is_new, claim.facts)):
+            return 0
+        return 2 + any(fact.kind != "not_at" for fact in claim.facts)
+
+    best = max(lit, key=worth)
+    return best if worth(best) else Speech()
 
 
 def _ruling_out(view: NumbersView, space: Numbers, numbers_left: bool) -> Iterator[Speech]:

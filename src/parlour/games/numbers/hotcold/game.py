@@ -93,7 +93,7 @@ class HotCold(NumbersGame):
 
     def describe(self, settings: Settings) -> tuple[str, str]:
         numbers = self.make_puzzle(settings).numbers
-        step = f"{numbers.step(0):,}" if numbers.even else "an eighth of the secret"
+        step = f"{numbers.step(0):,}" if numbers.even else "an eighth of the secret, rounded down"
         return (
             f"a number from {numbers.low:,} to {numbers.high:,}",
             "A miss is really hot within one step of it, hot within two, warm within three, "

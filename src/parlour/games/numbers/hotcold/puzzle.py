@@ -43,7 +43,7 @@ _HEATS = {
 @dataclass(frozen=True)
 class HotColdPuzzle(Puzzle):
     noun = "number"
-    reply_help = listed(REPLY_IDS, "or")
+    reply_help = listed(_WORDS, "or")
 
     numbers: Numbers
 
@@ -86,7 +86,7 @@ class HotColdPuzzle(Puzzle):
 
     def read_fields(self, fields: list[object]) -> Reply:
         if len(fields) != 1 or fields[0] not in REPLY_IDS:
-            raise BadOption(f"It must be a guess and then {self.reply_help}.")
+            raise BadOption(f"It must be a guess and then {listed(REPLY_IDS, 'or')}.")
         return self.read_reply(str(fields[0]))
 
     def say(self, reply: Reply) -> str:

@@ -25,7 +25,8 @@ def stated(facts: Iterable[Fact]) -> str:
     for fact in sorted(told, key=lambda f: (f.copies > 1, _KINDS.index(f.kind), f.place, f.digit)):
         groups.setdefault((fact.kind, fact.copies > 1), []).append(fact)
     clauses = [clause for group in groups.values() for clause in _clauses(group)]
-    return ", ".join([*clauses[:-1], f"and {clauses[-1]}"]) if clauses[1:] else clauses[0]
+    joint = "; " if any("," in clause for clause in clauses) and clauses[2:] else ", "
+    return joint.join([*clauses[:-1], f"and {clauses[-1]}"]) if clauses[1:] else clauses[0]
 
 
 def _clauses(facts: list[Fact]) -> list[str]:
@@ -46,7 +47,7 @@ def _clauses(facts: list[Fact]) -> list[str]:
             for digit in dict.fromkeys(digits)
         ]
     return [
-        f"place {place} is not {listed((fact.digit for fact in group), 'or')}"
+        f"place {place} does not hold {listed((fact.digit for fact in group), 'or')}"
         for place, group in itertools.groupby(facts, lambda fact: fact.place)
     ]
 
@@ -66,6 +67,11 @@ def guesses(numbers: Sequence[object]) -> str:
 def _bull(clues: Sequence[Clue]) -> tuple[str, str]:
     """What one digit in its place is called, and what several are."""
     return ("bull", "bulls") if len(clues[0].reply) > 1 else ("match", "matches")
+
+
+def _bulls_of(clues: Sequence[Clue]) -> str:
+    count, (one, many) = clues[0].reply[0], _bull(clues)
+    return plural(count, one, many) if count else f"no {many}"
 
 
 def found_together(clues: Sequence[Clue]) -> str:
@@ -89,8 +95,7 @@ def premise(reason: ToldRule) -> str:
         case Idea.FOUND:
             return found_together(clues)
         case Idea.BULLS:
-            count, (one, many) = clues[0].reply[0], _bull(clues)
-            return f"{_guess(clues[0])} got {plural(count, one, many) if count else f'no {many}'}"
+            return f"{_guess(clues[0])} got {_bulls_of(clues)}"
         case Idea.UNTRIED:
             left, they = left_over(reason), "they" if clues[1:] else "it"
             rest = f", which leaves {left} that {they} did not try" if left else ""
@@ -115,7 +120,7 @@ def premise(reason: ToldRule) -> str:
             return f"the secret has exactly {plural(subject, 'digit')}"
         case Idea.PLACE:
             return f"place {subject} must hold some digit"
-    return "each digit of the secret takes up one place"
+    return f"every {subject} in the secret needs a place of its own"
 
 
 def _a(digit: int) -> str:
@@ -157,18 +162,17 @@ def ground(reason: ToldRule) -> str:
     numbers = guesses([clue.number for clue in reason.clues])
     match reason.idea:
         case Idea.FOUND | Idea.UNTRIED:
-            return f"by the digits found in {numbers}"
+            found = sum(sum(clue.reply) for clue in reason.clues)
+            return f"as {numbers} found {plural(found, 'digit') if found else 'no digit'}"
         case Idea.BULLS:
-            return f"by the {_bull(reason.clues)[1]} of {numbers}"
+            return f"as {numbers} got {_bulls_of(reason.clues)}"
         case Idea.NO_COWS:
             return f"as {numbers} got no cows"
-        case Idea.SWAP | Idea.SHIFT:
-            return f"by comparing {numbers}"
         case Idea.LENGTH:
             return f"as the secret has {plural(reason.subject, 'digit')}"
         case Idea.PLACE:
             return f"as place {reason.subject} needs a digit"
-    return f"by the places left for {reason.subject}"
+    return f"as every {reason.subject} needs a place"
 
 
 def fault(reason: ToldRule, short: bool) -> str:
@@ -182,9 +186,10 @@ def fault(reason: ToldRule, short: bool) -> str:
         case Idea.BULLS:
             return f"{who} would have got {_beyond(bulls[0], short, *_bull(clues))}"
         case Idea.UNTRIED:
-            numbers = guesses([clue.number for clue in clues])
-            counted = f"with the {plural(sum(found), 'digit')} found by {numbers}"
-            return f"{counted}, the secret would have {fewer} than {plural(subject, 'digit')}"
+            tried = f"{guesses([clue.number for clue in clues])} did not try"
+            amount = _beyond(left_over(reason), short, "digit", "digits")
+            found_too = f"{'they' if clues[1:] else 'it'} found {sum(found)} of {subject}"
+            return f"the secret would have {amount} that {tried}, though {found_too}"
         case Idea.NO_COWS:
             return f"{who} would have got a cow for {_a(subject)}"
         case Idea.SWAP:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from parlour.games.numbers.coach.proofs.facts import Clue, Fact, Known, questions_of
-from parlour.games.numbers.coach.proofs.rules import Idea, rules_for
+from parlour.games.numbers.coach.proofs.rules import Idea, Reading, rules_for
 from parlour.games.numbers.coach.proofs.steps import (
     ByRule,
     BySearch,
@@ -16,7 +16,7 @@ from parlour.games.numbers.coach.proofs.steps import (
     Share,
 )
 from parlour.games.numbers.coach.proofs.supposing import MOST_LINKS, refute
-from parlour.games.numbers.solver.codes.sets import sets_of
+from parlour.games.numbers.solver.codes.sets import CodeSets, sets_of
 from parlour.games.numbers.spaces import CodeSpace, History
 
 _MOST_CLUES = 16
@@ -89,10 +89,11 @@ class _Prover:
         self._made: list[tuple[_Draft, int]] = []
         fitting = self._fitting(self._giving)
         answers = (answer for fact in self._questions.facts for answer in (fact, fact.opposite))
-        self._certain = [fact for fact in answers if not fitting & self._against(fact)]
+        self._certain = [fact for fact in answers if not fitting & against(self._sets, fact)]
 
     def run(self) -> tuple[Deduction, ...]:
         while goals := list(filter(_is_goal, self._unproven())):
+            goals.sort(key=lambda fact: fact.kind != "at")  # Of two like proofs, it says more.
             others = [fact for fact in self._unproven() if not _is_goal(fact)]
             self._take(
                 next(self._by_rule(), None)
@@ -116,7 +117,7 @@ class _Prover:
         self._known = questions.learn(before, *facts)
         self._firm = questions.learn(self._firm, *(firm := [f for f in facts if f.copies == 1]))
         for fact in firm:
-            self._possible &= ~self._against(fact)
+            self._possible &= ~against(self._sets, fact)
         self._made.append((draft, self._known.settled & ~before.settled))
 
     # Three ways to the next step
@@ -125,12 +126,24 @@ class _Prover:
         questions, known = self._questions, self._known
         for rule in self._rules:
             if reading := rule.read(known):
+                if rule.reason.idea == Idea.HOME:
+                    reading = self._with_other_homeless(reading)
                 facts = self._with_presence(self._briefly(questions.listed(reading.follows)))
                 rests_on = questions.grounds(reading.given.settled, known)
                 if (uses := self._citing(rule.reason.clues, rests_on, facts)) is not None:
-                    given = self._given(reading.given)
+                    given = self._given(known.among(rests_on))
                     rests_on |= sum(map(questions.bit, given))
                     yield _Draft(ByRule(facts, uses, rule.reason, given), rests_on)
+
+    def _with_other_homeless(self, reading: Reading) -> Reading:
+        """Digits that have no place left are all dropped in one step."""
+        first = self._questions.held & ~self._questions.repeated
+        if not reading.follows.no & first:
+            return reading
+        homes = (rule.read(self._known) for rule in self._rules if rule.reason.idea == Idea.HOME)
+        alike = [each for each in homes if each and each.follows.no & first]
+        given, out = sum(each.given.no for each in alike), sum(each.follows.no for each in alike)
+        return reading._replace(given=Known(no=given), follows=Known(no=out))
 
     def _by_supposing(self, facts: list[Fact], most: int) -> _Draft | None:
         """The shortest chain for any of the facts."""
@@ -155,14 +168,14 @@ class _Prover:
         """The fact that the fewest replies show."""
 
         def fewest(fact: Fact) -> tuple[int, ...]:
-            doubt, uses = self._possible & self._against(fact), set(self._giving)
+            doubt, uses = self._possible & against(self._sets, fact), set(self._giving)
             for number in self._giving:
                 if not doubt & self._fitting(uses - {number}):
                     uses.remove(number)
             return tuple(sorted(uses))
 
         fact, uses = min(((fact, fewest(fact)) for fact in facts), key=lambda pair: len(pair[1]))
-        builds = bool(self._fitting(uses) & self._against(fact))
+        builds = bool(self._fitting(uses) & against(self._sets, fact))
         return _Draft(
             BySearch(self._with_presence((fact,)), uses, builds), self._firm.settled * builds
         )
@@ -179,7 +192,7 @@ class _Prover:
                 uses.update(draft.step.uses)
         doubt = 0
         for fact in [fact for fact in facts if fact.copies == 1] or facts:
-            doubt |= self._possible & self._against(fact)
+            doubt |= self._possible & against(self._sets, fact)
         needless = any(not doubt & self._fitting(uses - {number}) for number in uses)
         return None if needless else tuple(sorted(uses))
 
@@ -198,7 +211,8 @@ class _Prover:
             for fact in self._questions.listed(self._known)
             if fact == ("absent", fact.digit, 0, 1)
         }
-        facts = self._questions.listed(known)
+        counted = self._questions.counted(self._known).settled  # Their places are told instead.
+        facts = self._questions.listed(known.among(~counted))
         return self._briefly(
             Fact("absent", fact.digit) if fact.digit in out else fact for fact in facts
         )
@@ -229,21 +243,18 @@ class _Prover:
                 needed |= rests_on
         return tuple(draft.step for draft in kept)
 
-    def _against(self, fact: Fact) -> int:
-        """The codes of which a fact is false."""
-        sets = self._sets
-        codes = (
-            sets.at[fact.place - 1][fact.digit]
-            if fact.place
-            else sets.holding(fact.digit, fact.copies)
-        )
-        return sets.everything ^ codes if fact.kind in ("present", "at") else codes
-
     def _fitting(self, numbers: Iterable[int]) -> int:
         codes = self._sets.everything
         for number in numbers:
             codes &= self._giving[number]
         return codes
+
+
+def against(sets: CodeSets, fact: Fact) -> int:
+    """The codes of which a fact is false."""
+    kind, digit, place, copies = fact
+    codes = sets.at[place - 1][digit] if place else sets.holding(digit, copies)
+    return sets.everything ^ codes if kind in ("present", "at") else codes
 
 
 def _is_goal(fact: Fact) -> bool:

@@ -80,14 +80,14 @@ def rules_for(questions: Questions, clues: Sequence[Clue]) -> list[Rule]:
     rules = [*_eliminating(questions), *_placing(questions, clues)]
     if clues and len(clues[0].reply) > 1:  # Guess Me tells nothing of digits out of place.
         rules += _finding(questions, clues)
-    return sorted(
-        rules,
-        key=lambda rule: (
-            rule.reason.idea,
-            len(rule.reason.clues),
-            (rule.plus | rule.minus).bit_count(),
-        ),
-    )
+
+    def effort(rule: Rule) -> tuple[float, int, int]:
+        """Where digits repeat, looking at one place is easier than counting their copies."""
+        early = questions.space.repeats and rule.reason.idea == Idea.PLACE
+        rank = Idea.LENGTH - 0.5 if early else rule.reason.idea
+        return rank, len(rule.reason.clues), (rule.plus | rule.minus).bit_count()
+
+    return sorted(rules, key=effort)
 
 
 def _eliminating(questions: Questions) -> Iterator[Rule]:
@@ -124,7 +124,9 @@ def _finding(questions: Questions, clues: Sequence[Clue]) -> Iterator[Rule]:
                     Idea.UNTRIED, tuple(rule.reason.clues[0] for rule in group), length
                 )
                 untried = questions.held - sum(rule.plus for rule in group)
-                yield Rule(reason, untried, length - sum(rule.total for rule in group))
+                left = length - sum(rule.total for rule in group)
+                if not (left and questions.space.repeats):  # "A third 4" is no digit left untried.
+                    yield Rule(reason, untried, left)
     for clue, rule in zip(clues, rules, strict=True):
         for digit in sorted(set(map(int, clue.guess))) if clue.reply[1] == 0 else ():
             own = questions.where(digit=digit)

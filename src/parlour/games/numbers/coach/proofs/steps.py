@@ -17,7 +17,7 @@ from parlour.games.numbers.coach.proofs.phrases import (
     premise,
     stated,
 )
-from parlour.games.numbers.coach.proofs.rules import ToldRule
+from parlour.games.numbers.coach.proofs.rules import Idea, ToldRule
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,9 @@ class ByRule(Deduction):
     given: tuple[Fact, ...]
 
     def words(self) -> str:
+        if self.reason.idea == Idea.HOME and self.facts[0][::3] == ("absent", 1):
+            digits = listed(fact.digit for fact in self.facts)
+            return f"Every place has been ruled out for {digits}. So {stated(self.facts)}."
         given = f" We know that {stated(self.given)}." if self.given else ""
         return f"{capital(premise(self.reason))}.{given} So {stated(self.facts)}."
 

@@ -7,8 +7,9 @@ from parlour.games.numbers.coach.proofs.facts import Fact, Known, Questions
 from parlour.games.numbers.coach.proofs.rules import Reading, Rule
 from parlour.games.numbers.coach.proofs.steps import Link
 
-MOST_LINKS = 4
-"""A longer chain is no longer something that a person would follow."""
+MOST_LINKS = 3
+"""A longer chain is no longer something that a person would follow. Each link reads one reply
+at most, for the same reason: only the rule that breaks may compare two."""
 
 
 class Refutation(NamedTuple):
@@ -37,7 +38,7 @@ def refute(
             )
             return best if len(best.links) <= most else None
         for reading in readings if rounds_left else ():
-            if reading.follows.settled & ~now.settled:
+            if reading.follows.settled & ~now.settled and len(reading.rule.reason.clues) < 2:
                 fresh = questions.listed(reading.follows.among(~now.settled))
                 before, now = now, questions.learn(now, *fresh)
                 trail.append((reading, now.settled & ~before.settled))
