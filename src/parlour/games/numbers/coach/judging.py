@@ -57,8 +57,7 @@ def judge(view: NumbersView, guess: str, reply: Reply) -> Judgement:
         fatal=tries == 1 and not won,
         least_grade=least,
         chance_lost=lost_chance,
-        ordinary=luck < 0
-        and (2 * worth.parts[reply] > total or (worth.parts[reply] == 1 != tries)),
+        ordinary=luck < 0 and (2 * worth.parts[reply] > total or worth.parts[reply] == 1),
     )
     if not loss and least == "best":
         by_chance = isinstance(space, Numbers) or (worth.best_chance or 1) < 1
