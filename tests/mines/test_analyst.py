@@ -6,6 +6,8 @@ from mines.boards import layouts, positions
 
 from parlour.core.blocks import Grid, Text
 from parlour.core.errors import BadFile, BadOption, ImpossiblePosition
+from parlour.games.mines.coach.claims.deductions import SquareDeduction
+from parlour.games.mines.coach.claims.pointers import OpenIt
 from parlour.games.mines.game import GAME
 
 ANALYST = GAME.analyst()
@@ -99,7 +101,17 @@ def test_solve_explains_the_engines_answer():
 def test_solve_names_wrong_flags_and_counts_right_ones():
     blocks = ANALYST.solve("01F\n01F\n00.", {"mines": 1}).blocks
     texts = {block.text for block in blocks if isinstance(block, Text)}
-    assert {"Mines: none, besides 1 already flagged.", "Wrongly flagged: B3."} <= texts
+    assert {"Mines: none, besides 1 rightly flagged.", "Wrongly flagged: B3."} <= texts
+
+
+@given(positions())
+def test_solve_leads_with_the_square_that_it_proves(view):
+    blocks = ANALYST.solve("\n".join(view.rows), {"mines": view.mines}).blocks
+    claims = [claim for block in blocks if isinstance(block, Text) for claim in block.text.claims]
+    if isinstance(claims[-1], SquareDeduction):
+        (move,) = (claim.square for claim in claims if isinstance(claim, OpenIt))
+        assert move in claims[-1].safe
+        assert ("Best move", view.shape.name(move)) in blocks[0].items
 
 
 def test_solve_needs_one_total():

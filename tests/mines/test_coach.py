@@ -14,7 +14,7 @@ from parlour.core.randomness import Stream
 from parlour.games.mines import moves, solver
 from parlour.games.mines.board import showing
 from parlour.games.mines.coach import advice, locality
-from parlour.games.mines.coach.claims.guesses import FiftyFifty, Rivals
+from parlour.games.mines.coach.claims.guesses import TIE, FiftyFifty, Rivals
 from parlour.games.mines.game import GAME
 
 COACH = GAME.coach()
@@ -71,10 +71,10 @@ def test_hints_say_truly_whether_a_square_is_safe(view):
 
 def test_hints_go_one_step_at_a_time():
     assert [hint.text for hint in COACH.hints(seen("11../..../....", 3))] == [
-        "No need to guess: you can prove a square safe.",
+        "No need to guess: 2 numbers can prove a square safe.",
         "Compare the 1 at A1 and the 1 at A2. Which closed squares do they share?",
         "The numbers at A1 and A2 make a 1-1 pattern. The 1 at A1 needs 1 mine among B1 and B2. "
-        "The 1 at A2 touches those squares too, and that is all it needs. So A3 and B3 are safe.",
+        "That mine is next to the 1 at A2 too, so its other squares are safe: A3 and B3.",
         "Open A3.",
     ]
 
@@ -97,7 +97,7 @@ def test_a_tip_does_not_give_away_a_flag_beside_a_0():
 
 def test_a_forced_guess_comes_with_its_risk():
     first, last = COACH.hints(seen("../11", 1))
-    assert "a guess is needed" in first.text
+    assert first.text == "Even the safest square may be a mine: its risk is 50%."
     assert "50%" in last.text
 
 
@@ -180,7 +180,7 @@ def test_a_best_guess_that_is_not_the_safest_is_set_beside_it():
             view = match.view(0)
             choice = advice.choose(view)
             odds = choice.analysis.odds
-            if (odds < odds[choice.move] - advice.TIE).any():
+            if (odds < odds[choice.move] - TIE).any():
                 claims = COACH.hints(view)[-1].text.claims
                 (why,) = (claim for claim in claims if isinstance(claim, Rivals | FiftyFifty))
                 measures.add(getattr(why, "measure", "fifty"))

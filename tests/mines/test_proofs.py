@@ -80,16 +80,15 @@ def test_flags_change_no_proof(view):
             3,
             "1-1",
             "The numbers at A1 and A2 make a 1-1 pattern. The 1 at A1 needs 1 mine among B1 and "
-            "B2. The 1 at A2 touches those squares too, and that is all it needs. So A3 and B3 "
-            "are safe.",
+            "B2. That mine is next to the 1 at A2 too, so its other squares are safe: A3 and B3.",
         ),
         (
             "12*/.../...",
             3,
             "reduced 1-1",
             "The 2 at A2 already touches a mine at A3, so it counts as a 1. The numbers at A1 and"
-            " A2 make a reduced 1-1 pattern. The 1 at A1 needs 1 mine among B1 and B2. The 2 at "
-            "A2 touches those squares too, and that is all it needs. So B3 is safe.",
+            " A2 now make a 1-1 pattern. The 1 at A1 needs 1 mine among B1 and B2. That mine is "
+            "next to the 2 at A2 too, so its other unknown square is safe: B3.",
         ),
         (
             ".12./....",
@@ -122,8 +121,8 @@ def test_flags_change_no_proof(view):
             "reduced 1-2-1",
             "The 3 at B1 already touches mines at A1 and A2, so it counts as a 1. The 5 at B2 "
             "already touches mines at A1, A2 and A3, so it counts as a 2. The 3 at B3 already "
-            "touches mines at A2 and A3, so it counts as a 1. The numbers at B1, B2 and B3 make a"
-            " reduced 1-2-1 pattern. The 5 at B2 needs 2 more mines among C1, C2 and C3, but the "
+            "touches mines at A2 and A3, so it counts as a 1. The numbers at B1, B2 and B3 now "
+            "make a 1-2-1 pattern. The 5 at B2 needs 2 more mines among C1, C2 and C3, but the "
             "3 at B1 allows only one among C1 and C2, so C3 is a mine. In the same way from the "
             "other end, C1 is a mine. Those two fill the 3 at B1 and the 3 at B3, so C2 is safe.",
         ),

@@ -62,6 +62,7 @@ def check_advice(view):
         assert hint.marks == marks_of(hint.text)
     assert not truth.spoiled(early[0].text)
     assert not any(hint.move for hint in early)
+    assert view.untouched or early[0].text not in tip
     (square,) = moves.read(view.shape, last.move).squares
     assert not truth.safe or truth.known[square] is False
     truth.hear(COACH.odds(view)[1])

@@ -1,6 +1,7 @@
 """A check for every kind of claim, by listing the placings of mines that fit a position."""
 
 import math
+import operator
 import re
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from mines.placings import check_pattern, check_step, follows, layouts_of
 
 from parlour.core.claims import Speech
 from parlour.games.mines.board import NUMBERS, showing
+from parlour.games.mines.coach import advice
 from parlour.games.mines.coach.claims import deductions, findings, guesses, pointers, verdicts
 from parlour.games.mines.view import MinesView
 
@@ -43,8 +45,21 @@ class Truth:
         for mark in claim.marks():
             at = mark.row * self.view.width + mark.column
             assert (at in self.closed) == (mark.role != "clue") or self.view.cells[at] == "*"
-            if mark.role in ("safe", "mine") and at in self.closed:
+            if isinstance(claim, verdicts.Exploded):
+                assert at in {"mine": self.laid, "wrong": flagged(self) - self.laid}[mark.role]
+            elif mark.role in ("safe", "mine") and at in self.closed:
                 assert self.risk(at) == (mark.role == "mine")
+            elif mark.role == "move" and not self.view.untouched:
+                assert at in (self.safe or {advice.choose(self.view).move})
+            elif mark.role == "played" and self.opened:
+                assert at in self.opened
+            else:
+                assert mark.role != "wrong"
+
+    @cached_property
+    def laid(self):
+        """Where the mines really were, once the game is over."""
+        return set(showing("".join(self.after.layout), "*"))
 
     def spoiled(self, text):
         """The closed squares that a text names or lights."""
@@ -169,6 +184,14 @@ def comparison(claim, truth):
     step(claim, truth)
 
 
+@checks(deductions.Parts)
+def parts(claim, truth):
+    whole, one, two = claim.clues
+    assert sorted((*one.room, *two.room, *claim.settles)) == sorted(whole.room)
+    assert one.needs + two.needs + len(claim.mined) == whole.needs
+    step(claim, truth)
+
+
 @checks(deductions.Chain)
 def chain(claim, truth):
     supposed = truth.known | {at: not mined for at, mined in claim.settles.items()}
@@ -208,12 +231,19 @@ def summary(claim, truth):
     truth.known |= settles
 
 
-@checks(pointers.BoardNudge, pointers.LookAt)
+@checks(pointers.BoardNudge)
 def pointer(claim, truth):
     ahead = Truth(truth.view)
     ahead.known = {at: at in truth.mined for at in truth.safe | truth.mined}
     CHECKS[type(claim.key)](claim.key, ahead)
     assert truth.safe
+
+
+@checks(pointers.LookAt)
+def look_at(claim, truth):
+    """Its question can be answered with nothing known."""
+    CHECKS[type(claim.start)](claim.start, Truth(truth.view))
+    pointer(claim, truth)
 
 
 @checks(pointers.WhyStart)
@@ -266,12 +296,41 @@ def rivals(claim, truth):
     assert truth.opened is None or {risk.square for risk in pair} & set(truth.opened)
     assert claim.measure != "safety" or claim.better.share < claim.other.share
     assert claim.worth[0] >= claim.worth[1]
+    same = truth.risk(claim.better.square) == truth.risk(claim.other.square)
+    assert ("just as risky" in claim.words()) == same
     for risk, worth in zip(pair, claim.worth, strict=True):
         truth.check_risk(risk)
         if claim.measure == "wins":
             truth.check_wins(risk.square, worth)
         elif claim.measure in ("progress", "survival"):
             assert worth == pytest.approx(truth.follow_up(risk.square)[claim.measure == "survival"])
+
+
+@checks(guesses.UnnamedRival)
+def unnamed_rival(claim, truth):
+    rivals(claim.rivals, truth)
+    assert claim.rivals.measure in ("safety", "estimate") or operator.gt(*claim.rivals.worth)
+
+
+@checks(verdicts.FailedChord)
+def failed_chord(claim, truth):
+    assert truth.after.moves[-1] == f"chord {truth.view.shape.name(claim.clue)}"
+    around = set(truth.view.shape.around(claim.clue))
+    assert set(claim.flags) == around & flagged(truth) - truth.laid != set()
+    assert set(claim.mines) == truth.laid.intersection(truth.opened)
+
+
+@checks(verdicts.RiskyChord)
+def risky_chord(claim, truth):
+    assert flagged(truth).intersection(truth.view.shape.around(claim.clue)) - truth.mined
+    assert list(claim.squares) == [at for at in truth.opened if truth.risk(at)]
+
+
+@checks(verdicts.Disagreement)
+def disagreement(claim, truth):
+    assert truth.risk(*truth.opened)
+    if not truth.safe and not truth.mined.intersection(truth.opened):
+        truth.check_best(*truth.opened, False)
 
 
 @checks(verdicts.Proved)
@@ -289,7 +348,7 @@ def proved(claim, truth):
 def ranked(claim, truth):
     assert claim.square in truth.opened
     if claim.exact:
-        truth.check_best(claim.square, not claim.beaten)
+        truth.check_best(claim.square, True)
 
 
 @checks(verdicts.Exploded)
@@ -326,6 +385,9 @@ FACTS = {
     pointers.NoBoard: lambda c, t: t.view.status == "offer",
     pointers.FirstSquare: lambda c, t: t.view.untouched and c.first == t.view.first,
     pointers.SafeExists: lambda c, t: t.safe,
+    pointers.ProofSize: lambda c, t: any(
+        follows(t.view, c.clues, c.total, {}, {at: False}) for at in t.safe
+    ),
     pointers.WrongFlag: lambda c, t: t.safe & flagged(t),
     pointers.TooManyFlags: lambda c, t: (
         c.flags == flags_around(t, c.clue) > int(t.view.cells[c.clue]) == c.number
@@ -338,6 +400,7 @@ FACTS = {
         c.exact and (not c.spared or (t.view.untouched and t.view.first != "any"))
     ),
     guesses.MustGuess: lambda c, t: not t.safe,
+    guesses.LeastRisk: lambda c, t: 0 < c.share == pytest.approx(min(map(t.risk, t.closed))),
     guesses.Safest: lambda c, t: t.risk(c.square) == min(map(t.risk, t.closed)),
     verdicts.CertainMine: lambda c, t: c.square in t.mined & set(t.opened),
     verdicts.Needless: lambda c, t: t.safe and c.square in (None, *t.safe),
@@ -347,7 +410,6 @@ FACTS = {
         set(c.squares) == t.mined - flagged(t) and c.flagged == len(t.mined & flagged(t))
     ),
     findings.WronglyFlagged: lambda c, t: set(c.squares) == t.safe & flagged(t),
-    findings.AnySafe: lambda c, t: {c.move, c.proved} <= t.safe,
     findings.Cleared: lambda c, t: len(t.closed) == t.view.mines,
 }
 

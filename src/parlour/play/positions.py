@@ -73,7 +73,8 @@ class Study(NamedTuple):
 def study(match: Match, place: int, *, after: bool = False) -> Study:
     """The screen just before a move, or just after it.
 
-    The move, any better one and whatever the coach's comment points at are marked.
+    The move, any better one and whatever the coach's comment points at are marked. A wrong flag
+    keeps its mark, even where the better move is to take it off.
     """
     if not 0 <= place < len(match.events) or match.events[place].actor == CHANCE:
         raise BadOption(f"There is no move at place {place}.")
@@ -88,7 +89,8 @@ def study(match: Match, place: int, *, after: bool = False) -> Study:
     blocks = tuple(_still(block) for block in screen.blocks if not isinstance(block, Log))
     marks = marks_of(comment)
     if any(isinstance(block, Grid) for block in blocks):
-        marks = (*marks, *_marks(better, "move"), *_marks(event.move, "played"))
+        wrong = (mark for mark in marks if mark.role == "wrong")
+        marks = (*marks, *_marks(better, "move"), *_marks(event.move, "played"), *wrong)
     return Study(marked(blocks, marks), figures_of(comment))
 
 

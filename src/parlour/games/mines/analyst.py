@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from parlour.core.analysis import Analyst, Answer, Report, Request
 from parlour.core.blocks import Block, Facts, Grid, Text
@@ -16,7 +17,6 @@ from parlour.games.mines.board import FLAG, MAX_SIDE, MINE, NUMBERS, UNOPENED
 from parlour.games.mines.coach import advice
 from parlour.games.mines.coach.claims.deductions import SquareDeduction
 from parlour.games.mines.coach.claims.findings import (
-    AnySafe,
     Cleared,
     MinedSquares,
     SafeSquares,
@@ -65,6 +65,8 @@ class MinesAnalyst(Analyst):
         analysis, choice = _examine(view)
         proof = _proof(view, analysis)
         answer = _answer(view, analysis, choice, with_odds=True) | {"steps": _steps(proof)}
+        if choice and proof and choice.move not in proof.steps[-1].safe:
+            choice = replace(choice, move=proof.square)  # One safe square is as good as another.
         return Report(answer, (*_findings(view, analysis, choice), *_why(view, choice, proof)))
 
 
@@ -171,8 +173,7 @@ def _why(view: MinesView, choice: ChosenSquare | None, proof: Proof | None) -> I
     shape, move = view.shape, choice.move
     opening = OpenIt(shape, move, view.cells[move] == FLAG)
     if proof:
-        proved = move in proof.steps[-1].safe
-        yield Text(Speech(opening if proved else AnySafe(shape, move, proof.square)))
+        yield Text(Speech(opening))
         yield from (Text(Speech(claim)) for claim in proof.told(_STEPS_TOLD))
     elif choice.reason == "opening":
         yield Text(Speech(opening, WhyStart(shape, move, view.first)))

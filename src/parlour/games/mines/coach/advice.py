@@ -13,6 +13,7 @@ from parlour.core.text import percent
 from parlour.games.mines import solver
 from parlour.games.mines.board import MINE, NUMBERS, UNOPENED
 from parlour.games.mines.coach.claims.guesses import (
+    TIE,
     BestGuess,
     FiftyFifty,
     Guessing,
@@ -30,8 +31,6 @@ _TO_SOLVER = bytes.maketrans(
     (NUMBERS + UNOPENED + MINE).encode(),
     bytes([*map(int, NUMBERS), solver.CLOSED, solver.CLOSED, solver.MINE]),
 )
-TIE = 1e-9
-"""Chances this close are equal, but for rounding."""
 _GUESSES_COUNTED = 7
 """As many as a chord can make. The risk of more at once is estimated."""
 
@@ -97,6 +96,19 @@ def fifty(view: MinesView, analysis: Analysis, square: int) -> FiftyFifty | None
     return fifty_fifty(view, square, analysis.mined) if even else None
 
 
+def least_risk(analysis: Analysis) -> float:
+    return float(np.nanmin(analysis.odds))
+
+
+def is_safest(analysis: Analysis, square: int) -> bool:
+    return bool(least_risk(analysis) > analysis.odds[square] - TIE)
+
+
+def loss_of(rating: Rating) -> float:
+    """The share of the best guess's worth that a guess gives up."""
+    return 1 - rating.value / rating.best if rating.best else 0
+
+
 def why_guess(view: MinesView, choice: ChosenSquare) -> list[Claim | None]:
     """The best guess, its risk and what is good about it."""
     analysis, square, shape = choice.analysis, choice.move, view.shape
@@ -105,9 +117,9 @@ def why_guess(view: MinesView, choice: ChosenSquare) -> list[Claim | None]:
     wins = None if choice.win_chance is None else WinChance(shape, square, choice.win_chance)
     if toss := fifty(view, analysis, square):
         return [toss, best, wins]
-    safest = int(np.nanargmin(analysis.odds))
-    if analysis.odds[safest] > analysis.odds[square] - TIE:
+    if is_safest(analysis, square):
         return [best, Safest(shape, square, analysis.exact), wins]
+    safest = int(np.nanargmin(analysis.odds))
     return [best, rivals(view, choice, safest, rate(view, safest) if solved else None)]
 
 

@@ -14,6 +14,13 @@ from parlour.games.mines.coach.grades import SCALE
 from parlour.games.mines.measures import measures
 from parlour.games.mines.view import MinesView
 
+_MEANINGS = {
+    "3bv": " (clicks needed to clear the board, without chords)",
+    "3bv_per_second": " (3BV done each second)",
+    "efficiency": " (3BV done for each click)",
+}
+"""What a review adds to the labels of its statistics."""
+
 
 class MinesCoach(Coach[MinesView]):
     def warm(self, settings: Settings) -> None:
@@ -55,7 +62,10 @@ class MinesCoach(Coach[MinesView]):
         return SCALE
 
     def statistics(self, view: MinesView, seconds: float) -> tuple[Statistic, ...]:
-        return measures(view, seconds)
+        return tuple(
+            figure._replace(label=figure.label + _MEANINGS.get(figure.name, ""))
+            for figure in measures(view, seconds)
+        )
 
     def odds(self, view: MinesView) -> tuple[Odds, str] | None:
         from parlour.games.mines.coach import advice

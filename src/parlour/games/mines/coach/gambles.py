@@ -6,18 +6,20 @@ from typing import Literal, NamedTuple
 from parlour.core.claims import Claim, Speech
 from parlour.core.coach import Judgement
 from parlour.games.mines import moves
-from parlour.games.mines.board import CLOSED
+from parlour.games.mines.board import CLOSED, FLAG, MINE
 from parlour.games.mines.coach import advice, locality
 from parlour.games.mines.coach.claims.deductions import ClueComparison, Method, SquareDeduction
-from parlour.games.mines.coach.claims.guesses import Guessing, MustGuess
+from parlour.games.mines.coach.claims.guesses import TIE, Guessing, MustGuess, Safest, UnnamedRival
 from parlour.games.mines.coach.claims.verdicts import (
     BoardLesson,
     CertainMine,
     Exploded,
+    FailedChord,
     Fault,
     Needless,
     NoMineHit,
     Ranked,
+    RiskyChord,
 )
 from parlour.games.mines.coach.grades import SCALE
 from parlour.games.mines.coach.proofs import Proof, Prover
@@ -26,7 +28,11 @@ from parlour.games.mines.view import MinesView
 
 _STEPS_TOLD = 3
 _NEAREST_TRIED = 20
-_FAULTS: dict[Method, Fault] = {Method.ONE_CLUE: "single", Method.TWO_CLUES: "compare"}
+_FAULTS: dict[Method, Fault] = {
+    Method.ONE_CLUE: "single",
+    Method.TWO_CLUES: "compare",
+    Method.THREE_CLUES: "compare",
+}
 
 
 class _Verdict(NamedTuple):
@@ -54,28 +60,45 @@ def judge(
         return None
     verdict = _verdict(prover, analysis, risky)
     error = verdict.loss >= SCALE.inaccuracy
-    lesson = BoardLesson("chord") if move.startswith(moves.CHORD) else verdict.lesson
+    chord = _chord(view, move, risky, after) if move.startswith(moves.CHORD) else None
+    lesson = BoardLesson("chord") if chord else verdict.lesson
     fate: Claim | None = NoMineHit() if error else None
     luck = verdict.risk
     if after.exploded:
         guess: Literal["sound", "needless", "poor"] = "poor" if error else "sound"
         if verdict.needless:
             guess = "needless"
-        fate = Exploded(view.shape, after.exploded.row * view.width + after.exploded.column, guess)
+        mine = after.exploded.row * view.width + after.exploded.column
+        flags = chord.flags if isinstance(chord, FailedChord) else ()
+        fate = Exploded(view.shape, mine, guess, flags)
         # To lose by a risk that need not have been run is an error, and no fault of luck's.
         luck = 0 if verdict.needless else verdict.risk - 1
     better = [] if verdict.better is None else [verdict.better]
+    said = verdict.comment if after.over else verdict.remark
+    remark = (claim for claim in said if not isinstance(claim, MustGuess))  # The tip has said that.
     return Judgement(
         verdict.loss,
         luck,
         course,
-        Speech(*verdict.comment, fate),
+        Speech(chord, *verdict.comment, fate),
         moves.towards_opening(view.shape, view.cells, better) if better else "",
         verdict.exact and analysis.exact,
-        remark=None if after.over else Speech(*verdict.remark, fate),
+        remark=Speech(chord, *remark, fate),
         fatal=after.exploded is not None,
         lesson=Speech(lesson) if error else "",
     )
+
+
+def _chord(
+    view: MinesView, move: str, risky: list[int], after: MinesView
+) -> FailedChord | RiskyChord:
+    """How a chord came to open squares that the player never named."""
+    (clue,) = moves.read(view.shape, move).squares
+    if not (after.exploded and after.layout):
+        return RiskyChord(view.shape, clue, tuple(risky))
+    truth, around = "".join(after.layout), view.shape.around(clue)
+    flags = tuple(at for at in around if view.cells[at] == FLAG and truth[at] != MINE)
+    return FailedChord(view.shape, clue, flags, tuple(at for at in risky if truth[at] == MINE))
 
 
 def _analyse(prover: Prover, squares: list[int]) -> Analysis:
@@ -97,7 +120,7 @@ def _verdict(prover: Prover, analysis: Analysis, risky: list[int]) -> _Verdict:
         return _needless(prover, analysis, guess)
     riskiest = max(guess.risks, key=lambda risk: risk.share)
     forced = _forced(view, guess, riskiest.square)
-    if guess.together < riskiest.share + advice.TIE:  # The others are safe whenever that one is.
+    if guess.together < riskiest.share + TIE:  # The others are safe whenever that one is.
         return forced
     said = (MustGuess(analysis.exact, past=True), guess)
     survival = (1 - guess.together) / (1 - riskiest.share)
@@ -140,16 +163,20 @@ def _forced(view: MinesView, guess: Guessing, square: int) -> _Verdict:
     said = (MustGuess(choice.analysis.exact, past=True), guess)
     rating = None if square == choice.move else advice.rate(view, square)
     exact = rating.exact if rating else choice.win_chance is not None
-    loss = 1 - rating.value / rating.best if rating and rating.best else 0
-    if loss < advice.TIE:
-        ranked = Ranked(view.shape, square, False, exact)
+    loss = advice.loss_of(rating) if rating else 0
+    if loss < TIE:
+        ranked = Ranked(view.shape, square, exact)
         toss = advice.fifty(view, choice.analysis, square)
         return _Verdict(0, guess.together, (*said, toss, ranked), (*said, ranked), exact=exact)
-    rivals = advice.rivals(view, choice, square, rating)
-    safer = rivals.better.share < rivals.other.share - advice.TIE
-    remark = (*said, Ranked(view.shape, square, True, exact))
-    lesson = BoardLesson("risk" if safer else "use")
-    return _Verdict(loss, guess.together, (*said, rivals), remark, lesson, choice.move, exact)
+    rivals = plainest = replace(advice.rivals(view, choice, square, rating), past=True)
+    if rivals.measure == "wins":
+        plain = replace(advice.rivals(view, choice, square, None), past=True)
+        plainest = rivals if plain.measure == "estimate" else plain
+    safest = Safest(view.shape, square, choice.analysis.exact, past=True)
+    credit = safest if advice.is_safest(choice.analysis, square) else None
+    comment, remark = (*said, credit, rivals), (*said, credit, UnnamedRival(view.shape, plainest))
+    lesson = BoardLesson("risk" if rivals.extra_risk < -TIE else "use")
+    return _Verdict(loss, guess.together, comment, remark, lesson, choice.move, exact)
 
 
 def _safe_near(prover: Prover, analysis: Analysis, square: int) -> Proof:

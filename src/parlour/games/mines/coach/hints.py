@@ -5,7 +5,7 @@ from parlour.core.coach import Hint, HintSteps
 from parlour.games.mines import moves
 from parlour.games.mines.board import FLAG, showing
 from parlour.games.mines.coach.claims.deductions import Method
-from parlour.games.mines.coach.claims.guesses import MustGuess
+from parlour.games.mines.coach.claims.guesses import LeastRisk, MustGuess
 from parlour.games.mines.coach.claims.pointers import (
     BoardNudge,
     FirstSquare,
@@ -13,6 +13,7 @@ from parlour.games.mines.coach.claims.pointers import (
     LookAt,
     NoBoard,
     OpenIt,
+    ProofSize,
     SafeExists,
     TooManyFlags,
     WhyStart,
@@ -52,12 +53,14 @@ def hints(view: MinesView) -> HintSteps:
     prover = Prover(view)
     found = _safe_or_guess(view, prover)
     if isinstance(found, MustGuess):
-        return HintSteps(_hint(found, _too_many_flags(view)), lambda: _best_guess(view))
+        first = _hint(_least_risk(view) if found.exact else found, _too_many_flags(view))
+        return HintSteps(first, lambda: _best_guess(view))
     proof = _wrong_flag(view, prover) or found
     wrong = WrongFlag() if view.cells[proof.square] == FLAG else None
+    clues = tuple(sorted({clue for step in proof.steps for clue in step.cited}))
     return HintSteps(
-        _hint(SafeExists(), wrong or _too_many_flags(view)),
-        _hint(LookAt(proof.key)),
+        _hint(ProofSize(clues, proof.steps[-1].total), wrong or _too_many_flags(view)),
+        _hint(LookAt(proof.steps[0], proof.key)),
         *map(_hint, proof.told(_STEPS_TOLD)),
         _giving(view, proof.square, _open(view, proof.square)),
     )
@@ -85,6 +88,12 @@ def _wrong_flag(view: MinesView, prover: Prover) -> Proof | None:
         return None
     prover.settle_all()
     return prover.easiest_noted([at for at in prover.notes.safe() if view.cells[at] == FLAG])
+
+
+def _least_risk(view: MinesView) -> LeastRisk:
+    from parlour.games.mines.coach import advice
+
+    return LeastRisk(advice.least_risk(advice.analyse(view)))
 
 
 def _best_guess(view: MinesView) -> Hint:

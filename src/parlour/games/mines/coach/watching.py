@@ -9,8 +9,9 @@ from parlour.games.mines.board import FLAG
 from parlour.games.mines.coach.claims.deductions import AlsoSafe
 from parlour.games.mines.coach.claims.guesses import MustGuess
 from parlour.games.mines.coach.claims.pointers import FirstSquare, Flagging, NoBoard, WhyStart
-from parlour.games.mines.coach.claims.verdicts import CertainMine, Needless
+from parlour.games.mines.coach.claims.verdicts import CertainMine, Disagreement, Needless
 from parlour.games.mines.coach.claims.wording import names
+from parlour.games.mines.coach.grades import SCALE
 from parlour.games.mines.coach.proofs import Prover
 from parlour.games.mines.coach.proofs.notes import support
 from parlour.games.mines.coach.proofs.prover import summed_up
@@ -77,17 +78,28 @@ def _with_solver(view: MinesView, prover: Prover, squares: list[int]) -> Iterato
     if safe := [square for square in squares if analysis.odds[square] == 0]:
         yield from _why_safe(prover, safe)
     mined = [square for square in squares if analysis.odds[square] == 1]
-    yield from (CertainMine(view.shape, square, past=False) for square in mined)
     risky = [square for square in squares if 0 < analysis.odds[square] < 1]
+    if mined or (risky and analysis.safe):
+        yield Disagreement()
+    yield from (CertainMine(view.shape, square, past=False) for square in mined)
     if not risky:
         return
-    if not analysis.safe:
-        yield MustGuess(analysis.exact)
-        if risky == [(choice := advice.choose(view)).move]:
-            yield from advice.why_guess(view, choice)
-            return
-    yield advice.guessing(view, analysis, risky)
-    if analysis.safe and not safe:
-        missed = prover.certain(analysis.safe, False)
-        yield Needless(view.shape, missed.square, past=False)
-        yield from missed.told(_STEPS_TOLD)
+    guess = advice.guessing(view, analysis, risky)
+    if analysis.safe:
+        yield guess
+        if not safe:
+            missed = prover.certain(analysis.safe, False)
+            yield Needless(view.shape, missed.square, past=False)
+            yield from missed.told(_STEPS_TOLD)
+        return
+    yield MustGuess(analysis.exact)
+    if risky == [(choice := advice.choose(view)).move]:
+        yield from advice.why_guess(view, choice)
+        return
+    yield guess
+    if (
+        len(squares) == 1
+        and advice.loss_of(rating := advice.rate(view, risky[0])) >= SCALE.inaccuracy
+    ):
+        yield Disagreement()
+        yield advice.rivals(view, choice, risky[0], rating)

@@ -17,9 +17,10 @@ class Method(IntEnum):
 
     ONE_CLUE = 1
     TWO_CLUES = 2
-    CHAIN = 3
-    COUNT = 4
-    TRIAL = 5
+    THREE_CLUES = 3
+    CHAIN = 4
+    COUNT = 5
+    TRIAL = 6
 
 
 class SquareClue(NamedTuple):
@@ -137,10 +138,12 @@ class ClueComparison(SquareDeduction):
             for clue in self.clues
             if clue.mines
         ]
-        if self.pattern:
-            parts.append(
-                f"{self.numbers_at(tuple(sorted(self.cited)))} make a {self.pattern} pattern"
+        if self.figure:
+            numbers, make = (
+                self.numbers_at(tuple(sorted(self.cited))),
+                "now make" if parts else "make",
             )
+            parts.append(f"{numbers} {make} a {self.figure} pattern")
         return parts
 
     def need(self, clue: SquareClue) -> str:
@@ -162,11 +165,14 @@ class Pair(ClueComparison):
         taker, giver = self.clues
         shared = self.name(*(at for at in giver.room if at in taker.room))
         if not self.mined:
+            those = "that mine is" if giver.needs == 1 else "those mines are"
+            unknown = "unknown " if taker.mines or taker.cleared else ""
+            rest = f"other {unknown}{one_or_more(self.safe, 'square is', 'squares are')}"
             return sentences(
                 *self.introduction(),
                 f"{self.the(giver)} needs {self.need(giver)} among {shared}",
-                f"{self.the(taker)} touches those squares too, and that is all it needs",
-                f"so {self.conclusion()}",
+                f"{those} next to {self.the(taker)} too, "
+                f"so its {rest} safe: {self.name(*self.safe)}",
             )
         others = one_or_more(self.mined, "only one other square", f"only {len(self.mined)} others")
         filling = f"{self.the(giver)} must still have {plural(taker.needs, 'mine')} among {shared}"
@@ -197,6 +203,30 @@ class Run(ClueComparison):
             f"in the same way from the other end, {self.verdict((), (other,))}",
             f"those two fill {self.the(first)} and {self.the(last)}, "
             f"so {self.verdict(self.safe, ())}",
+        )
+
+
+@dataclass(frozen=True)
+class Parts(ClueComparison):
+    """The first number touches all the squares of two others, which have none in common."""
+
+    method = Method.THREE_CLUES
+
+    @property
+    def figure(self) -> None:
+        return None
+
+    def words(self) -> str:
+        whole, *parts = self.clues
+        rest = f"needs {len(self.mined)} more" if self.mined else "needs no more"
+        return sentences(
+            *self.introduction(),
+            *(
+                f"{self.the(part)} needs {self.need(part)} among {self.name(*part.room)}"
+                for part in parts
+            ),
+            f"those {whole.needs - len(self.mined)} mines are next to {self.the(whole)} too",
+            f"it {rest}, so {self.conclusion()}",
         )
 
 
@@ -288,7 +318,9 @@ class Count(Counting):
 
     def words(self) -> str:
         needed = sum(clue.needs for clue in self.clues)
-        needs = one_or_more(self.clues, "needs", "share no undecided square, and together need")
+        needs = one_or_more(
+            self.clues, "needs", "have no unknown square in common, and together need"
+        )
         if self.safe:
             rest = f"no mine is left for any {'other ' if self.mines else ''}square"
         else:

@@ -29,7 +29,7 @@ class MinedSquares(Listing):
     flagged: int
 
     def words(self) -> str:
-        besides = f", besides {self.flagged:,} already flagged" if self.flagged else ""
+        besides = f", besides {self.flagged:,} rightly flagged" if self.flagged else ""
         return f"Mines: {self.listing()}{besides}."
 
 
@@ -37,18 +37,6 @@ class MinedSquares(Listing):
 class WronglyFlagged(Listing):
     def words(self) -> str:
         return f"Wrongly flagged: {self.listing()}."
-
-
-@dataclass(frozen=True)
-class AnySafe(BoardClaim):
-    """One safe square is as good as another, and the proof that follows is of `proved`."""
-
-    move: int
-    proved: int
-
-    def words(self) -> str:
-        move, proved = self.name(self.move), self.name(self.proved)
-        return f"Open {move}, or any other safe square. Here is why {proved} is safe."
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,10 @@ from parlour.core.text import listed, percent
 from parlour.games.mines.coach.claims.wording import BoardClaim, Squares, chance, sentences
 
 _RISKS_LISTED = 4
+_A_LITTLE = 0.05
+_LATER = "the coach estimates that its number would help more with the guesses still to come"
+TIE = 1e-9
+"""Chances this close are equal, but for rounding."""
 
 
 class Risk(NamedTuple):
@@ -27,7 +31,7 @@ class OddsCaption(Claim):
     def words(self) -> str:
         return sentences(
             "each closed square's chance of being a mine",
-            "flags are ignored",
+            "a flag may be wrong, so flags do not change these chances",
             "" if self.exact else "these are estimates: the position is too tangled to count",
             "whichever square you open first will be made safe" if self.spared else "",
         )
@@ -43,6 +47,14 @@ class MustGuess(Claim):
         if self.exact:
             return f"No square {verb} certain to be safe, so a guess {verb} needed."
         return f"The position {verb} too tangled to work out in full, and no safe square was found."
+
+
+@dataclass(frozen=True)
+class LeastRisk(Claim):
+    share: float
+
+    def words(self) -> str:
+        return f"Even the safest square may be a mine: its risk is {percent(self.share)}."
 
 
 @dataclass(frozen=True)
@@ -67,7 +79,7 @@ class Guessing(BoardClaim):
         return sentences(f"the move {verb} {len(self.risks):,} guesses at once: {squares}", outcome)
 
     def marks(self) -> tuple[Mark, ...]:
-        return self.lit("move", *(risk.square for risk in self.risks))
+        return self.lit("played", *(risk.square for risk in self.risks))
 
 
 @dataclass(frozen=True)
@@ -91,9 +103,11 @@ class BestGuess(BoardClaim):
 class Safest(BoardClaim):
     square: int
     exact: bool
+    past: bool = False
 
     def words(self) -> str:
-        return f"No square {'is' if self.exact else 'looks'} safer than {self.name(self.square)}."
+        now, then = ("is", "was") if self.exact else ("looks", "looked")
+        return f"No square {then if self.past else now} safer than {self.name(self.square)}."
 
 
 @dataclass(frozen=True)
@@ -145,28 +159,60 @@ class Rivals(BoardClaim):
     measure: Literal["wins", "safety", "progress", "survival", "estimate"]
     worth: tuple[float, float] = (0, 0)
     exact: bool = True
+    past: bool = False
+
+    @property
+    def extra_risk(self) -> float:
+        return self.better.share - self.other.share
+
+    def comparison(self) -> str:
+        """The better guess's risk beside the other's: `just as risky as`, `safer than`."""
+        if percent(self.better.share) == percent(self.other.share):
+            same = self.exact and abs(self.extra_risk) < TIE
+            return "just as risky as" if same else "about as risky as"
+        little = "a little " if abs(self.extra_risk) < _A_LITTLE else ""
+        return f"{little}{'riskier' if self.extra_risk > 0 else 'safer'} than"
+
+    def sentence(self, subject: str, figures: str, merit: str) -> str:
+        verb, comparison = "was" if self.past else "is", self.comparison()
+        risks = f"{subject} {verb} {comparison} {self.name(self.other.square)}{figures}"
+        link = "and" if "safer" in comparison else "but"
+        return sentences(f"{risks}, {link} {merit}" if merit else risks)
 
     def words(self) -> str:
-        better, other = self.name(self.better.square), self.name(self.other.square)
         risk, rival = (chance(one.share, self.exact) for one in (self.better, self.other))
-        if self.measure == "safety":
-            return f"{better} is safer than {other}: a risk of {risk} against {rival}."
-        risks = f"{other} and {better} are about as risky as each other"
-        if risk != rival:
-            order = "safer" if self.other.share < self.better.share else "riskier"
-            risks = f"{other} is {order} than {better}: a risk of {rival} against {risk}"
+        risks = "" if risk == rival else f" (a risk of {risk} against {rival})"
         ours, theirs = map(percent, self.worth)
+        other = self.name(self.other.square)
         figures = f"{ours} of the time, against {theirs} for {other}"
         if ours == theirs:
             figures = f"{ours} of the time, and {other} does no better"
-        but = "" if self.other.share > self.better.share and risk != rival else "but "
+        tells = "would have told" if self.past else "tells"
         merit = {
-            "wins": f"with perfect play, {better} wins {figures}",
-            "progress": f"{better} tells you more: it lets you go on without a guess {figures}",
-            "survival": f"{better} gets you through this move and the next {figures}",
-            "estimate": f"the coach's look-ahead, which is only an estimate, prefers {better}",
+            "safety": "",
+            "wins": f"with perfect play it wins {figures}",
+            "progress": f"{tells} you more: it lets you go on without a guess {figures}",
+            "survival": f"it gets you through this move and the next {figures}",
+            "estimate": _LATER,
         }[self.measure]
-        return sentences(risks, but + merit)
+        return self.sentence(self.name(self.better.square), risks, merit)
 
     def marks(self) -> tuple[Mark, ...]:
         return self.lit("area", self.other.square) + self.lit("move", self.better.square)
+
+
+@dataclass(frozen=True)
+class UnnamedRival(BoardClaim):
+    """The same reason, for a player who may still have to find the better square."""
+
+    rivals: Rivals
+
+    def words(self) -> str:
+        merit = {
+            "safety": "",
+            "wins": "would have won more often",
+            "progress": "more likely to let you go on without another guess",
+            "survival": "more likely to get you through the next move too",
+            "estimate": _LATER,
+        }[self.rivals.measure]
+        return self.rivals.sentence("another square", "", merit)

@@ -4,10 +4,16 @@ from dataclasses import dataclass
 
 from parlour.core.blocks import Mark
 from parlour.core.claims import Claim
-from parlour.core.text import plural
+from parlour.core.text import listed, plural
 from parlour.games.mines.board import Square
-from parlour.games.mines.coach.claims.deductions import Counting, Method, SquareDeduction
-from parlour.games.mines.coach.claims.wording import BoardClaim, Squares, one_or_more
+from parlour.games.mines.coach.claims.deductions import Counting, Crowded, Method, SquareDeduction
+from parlour.games.mines.coach.claims.wording import (
+    BoardClaim,
+    Squares,
+    one_or_more,
+    pattern_to_find,
+    sentences,
+)
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class FirstSquare(Claim):
     square: Square | None = None
 
     def marks(self) -> tuple[Mark, ...]:
-        return (Mark(*self.square, "move"),) if self.square else ()
+        return (Mark(*self.square, "played"),) if self.square else ()
 
     def words(self) -> str:
         if self.first == "any":
@@ -66,6 +72,19 @@ class SafeExists(Claim):
 
 
 @dataclass(frozen=True)
+class ProofSize(Claim):
+    """These numbers prove some square safe. The words say only how many they are."""
+
+    clues: Squares
+    total: bool
+
+    def words(self) -> str:
+        means = [plural(len(self.clues), "number")] if self.clues else []
+        means += ["the count of mines"] if self.total else []
+        return f"No need to guess: {listed(means)} can prove a square safe."
+
+
+@dataclass(frozen=True)
 class BoardNudge(Claim):
     """The kind of reasoning that leads to a safe square, without a word of where."""
 
@@ -75,11 +94,11 @@ class BoardNudge(Claim):
         if self.key.total:
             return "Count the mines that are left."
         if self.key.pattern:
-            reduced = ", once you take off the mines that you know" * any(self.key.given.values())
-            return f"Look for a {self.key.pattern.removeprefix('reduced ')} pattern{reduced}."
+            return sentences(pattern_to_find(self.key.pattern))
         return {
             Method.ONE_CLUE: "One number at a time is enough.",
             Method.TWO_CLUES: "Compare two numbers that touch the same closed squares.",
+            Method.THREE_CLUES: "Find a number that touches all the unknown squares of two others.",
             Method.CHAIN: "Suppose that a square is a mine, and see whether a number breaks.",
             Method.TRIAL: "It is a hard one, which takes several numbers together.",
         }[self.key.method]
@@ -87,24 +106,38 @@ class BoardNudge(Claim):
 
 @dataclass(frozen=True)
 class LookAt(Claim):
-    """Where the hardest step of a proof is."""
+    """Where a proof starts, and where its hardest step is if that comes later."""
 
+    start: SquareDeduction
     key: SquareDeduction
 
     def words(self) -> str:
-        key, clues = self.key, self.key.all_clues()
-        if isinstance(key, Counting):
-            return f"Count the mines. The board has {key.mines:,} in all: where must they be?"
-        if key.method == Method.ONE_CLUE:
-            return f"Look at {clues}. Which of the squares around it must be mines?"
-        if key.method == Method.TWO_CLUES:
+        if self.key == self.start:
+            return self._question()
+        then = (
+            "count the mines that are left"
+            if self.key.total
+            else f"go on to {self.key.all_clues()}"
+        )
+        return f"{self._question()} Then {then}."
+
+    def _question(self) -> str:
+        start, clues = self.start, self.start.all_clues()
+        if isinstance(start, Counting):
+            return f"Count the mines. The board has {start.mines:,} in all: where must they be?"
+        if isinstance(start, Crowded):
+            mines = one_or_more(start.mined, "must its mine", "must its mines")
+            return f"Look at {clues}. Where {mines} be?"
+        if start.method == Method.ONE_CLUE:
+            return f"Look at {clues}. Does it need any more mines?"
+        if start.method < Method.CHAIN:
             return f"Compare {clues}. Which closed squares do they share?"
         return f"Look at {clues} together. Try a mine beside them, and see what follows."
 
     def marks(self) -> tuple[Mark, ...]:
-        key = self.key
-        area = {at for clue in key.clues for at in clue.mines + clue.cleared + clue.room}
-        return key.lit("area", *sorted(area)) + key.lit("clue", *key.cited)
+        start = self.start
+        area = {at for clue in start.clues for at in clue.mines + clue.cleared + clue.room}
+        return start.lit("area", *sorted(area)) + start.lit("clue", *start.cited, *self.key.cited)
 
 
 @dataclass(frozen=True)
@@ -155,4 +188,4 @@ class Flagging(BoardClaim):
         return f"{self.name(*self.squares)} cannot be opened yet. {flags} to come off first."
 
     def marks(self) -> tuple[Mark, ...]:
-        return self.lit("move", *self.squares)
+        return self.lit("played", *self.squares)

@@ -5,7 +5,12 @@ from typing import Literal
 
 from parlour.core.blocks import Mark
 from parlour.core.claims import Claim
-from parlour.games.mines.coach.claims.wording import BoardClaim, Squares, one_or_more
+from parlour.games.mines.coach.claims.wording import (
+    BoardClaim,
+    Squares,
+    one_or_more,
+    pattern_to_find,
+)
 
 Fault = Literal[
     "mine", "chord", "several", "single", "pattern", "compare", "suppose", "count", "risk", "use"
@@ -16,7 +21,7 @@ _LESSONS: dict[Fault, str] = {
     "chord": "Chord a number only when you have proved that every flag around it is a mine.",
     "several": "Guess one square at a time, because each new number helps with the next.",
     "single": "Before you guess, look for a number that already touches all its mines.",
-    "pattern": "Before you guess, look along the edge of the open squares for a {} pattern.",
+    "pattern": "Before you guess, {}.",
     "compare": "Before you guess, compare numbers that touch the same closed squares.",
     "suppose": "Before you guess, suppose that a square is a mine and see whether a number breaks.",
     "count": "Near the end of a game, count the mines that are left before you guess.",
@@ -37,8 +42,10 @@ class Proved(BoardClaim):
         were = one_or_more(self.squares, "was", "were")
         why = ""
         if self.pattern:
-            why = f", by a {self.pattern} pattern"
+            why = f", by a {self.pattern.removeprefix('reduced ')} pattern"
             why += f" at {self.name(*self.clues)}" if self.clues else ""
+            if self.pattern.startswith("reduced"):
+                why += ", once you subtract the mines that could already be found"
         elif len(self.clues) == 1:
             why = f", because {self.numbers_at(self.clues)} had all its mines elsewhere"
         elif self.clues:
@@ -79,17 +86,51 @@ class Needless(BoardClaim):
 
 @dataclass(frozen=True)
 class Ranked(BoardClaim):
-    """Whether a better guess than this one exists or, unless `exact`, was found."""
+    """No better guess than this one exists or, unless `exact`, was found."""
 
     square: int
-    beaten: bool
     exact: bool
 
     def words(self) -> str:
-        name = self.name(self.square)
-        if self.exact:
-            return f"There was {'a' if self.beaten else 'no'} better guess than {name}."
-        return f"The coach found {'a' if self.beaten else 'no'} better guess than {name}."
+        finding = "There was" if self.exact else "The coach found"
+        return f"{finding} no better guess than {self.name(self.square)}."
+
+
+@dataclass(frozen=True)
+class Disagreement(Claim):
+    """The move that a watcher is about to see is an error."""
+
+    def words(self) -> str:
+        return "The coach disagrees with this player."
+
+
+@dataclass(frozen=True)
+class RiskyChord(BoardClaim):
+    """A chord that opened these uncertain squares, and so relied on an uncertain flag."""
+
+    clue: int
+    squares: Squares
+
+    def words(self) -> str:
+        clue, squares = self.name(self.clue), self.name(*self.squares)
+        return f"The chord on {clue} trusted a flag that was not proved, and opened {squares}."
+
+
+@dataclass(frozen=True)
+class FailedChord(BoardClaim):
+    """The wrong flags around a number, and the mines that they left without one."""
+
+    clue: int
+    flags: Squares
+    mines: Squares
+
+    def words(self) -> str:
+        flags = one_or_more(self.flags, "flag on {} was", "flags on {} were")
+        opened = one_or_more(self.mines, "opened", "ran into the mines at")
+        return (
+            f"The {flags.format(self.name(*self.flags))} wrong, "
+            f"so the chord on {self.name(self.clue)} {opened} {self.name(*self.mines)}."
+        )
 
 
 @dataclass(frozen=True)
@@ -98,6 +139,8 @@ class Exploded(BoardClaim):
 
     square: int
     guess: Literal["sound", "needless", "poor"]
+    flags: Squares = ()
+    """The wrong flags that led a chord to it."""
 
     def words(self) -> str:
         blame = {
@@ -108,7 +151,7 @@ class Exploded(BoardClaim):
         return f"The mine at {self.name(self.square)} went off.{blame}"
 
     def marks(self) -> tuple[Mark, ...]:
-        return self.lit("wrong", self.square)
+        return self.lit("mine", self.square) + self.lit("wrong", *self.flags)
 
 
 @dataclass(frozen=True)
@@ -125,4 +168,4 @@ class BoardLesson(Claim):
     pattern: str | None = None
 
     def words(self) -> str:
-        return _LESSONS[self.fault].format(self.pattern)
+        return _LESSONS[self.fault].format(self.pattern and pattern_to_find(self.pattern))

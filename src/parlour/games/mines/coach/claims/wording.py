@@ -14,6 +14,13 @@ NAMES_LISTED = 8
 _SAFE_LISTED = 40
 """A watcher is told every square that a move opens, unless there are more than this."""
 
+_PATTERNS = {
+    "1-1": "two 1s side by side, where one touches all the other's unknown squares",
+    "1-2": "a 1 beside a 2, where the 2 has just one unknown square away from the 1",
+    "1-2-1": "those three numbers in a line, along a wall of unknown squares",
+    "1-2-2-1": "those four numbers in a line, along a wall of unknown squares",
+}
+
 
 @dataclass(frozen=True)
 class BoardClaim(Claim):
@@ -46,6 +53,13 @@ def names(shape: Shape, squares: Sequence[int], most: int = NAMES_LISTED) -> str
 
 def marks(shape: Shape, squares: Iterable[int], role: Role) -> tuple[Mark, ...]:
     return tuple(Mark(*shape.square(square), role) for square in squares)
+
+
+def pattern_to_find(pattern: str) -> str:
+    """`Look for a 1-1 pattern`, what that is, and how to see one that is reduced."""
+    figure = pattern.removeprefix("reduced ")
+    first = "" if figure == pattern else "subtract the mines that you have already found, and "
+    return f"{first}look for a {figure} pattern: {_PATTERNS[figure]}"
 
 
 def one_or_more(things: Sequence[object], one: str, more: str) -> str:

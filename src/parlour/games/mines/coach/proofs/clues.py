@@ -1,12 +1,14 @@
 """A board's numbers, read only where they are needed, and what one to four of them settle."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import combinations
 
 from parlour.games.mines.board import MINE, NUMBERS, UNOPENED, showing
 from parlour.games.mines.coach.claims.deductions import (
     Crowded,
     Filled,
     Pair,
+    Parts,
     Run,
     SquareClue,
     SquareDeduction,
@@ -69,6 +71,16 @@ class Clues:
             return None
         freed = tuple(at for at in taker.room if at not in giver.room)
         return Pair(self.shape, (taker, giver), freed, forced) if freed or forced else None
+
+    def parts(self, whole: SquareClue, live: Mapping[int, SquareClue]) -> Iterator[Parts]:
+        """What a clue settles once two others, wholly within it and apart, are taken from it."""
+        near = (live[at] for at in self.beside(whole.room))
+        for one, two in combinations((clue for clue in near if {*clue.room} < {*whole.room}), 2):
+            rest = tuple(at for at in whole.room if at not in one.room + two.room)
+            spare = whole.needs - one.needs - two.needs
+            if rest and spare in (0, len(rest)) and {*one.room}.isdisjoint(two.room):
+                safe, mined = ((), rest) if spare else (rest, ())
+                yield Parts(self.shape, (whole, one, two), safe, mined)
 
     def run(self, pair: SquareDeduction, known: Known) -> SquareDeduction | None:
         """The 1-2-1 or 1-2-2-1 that a 1-2 begins, if its 2s touch only a straight wall."""

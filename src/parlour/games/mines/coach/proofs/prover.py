@@ -108,7 +108,11 @@ class Prover:
         if safe := notes.safe():
             return self.easiest_noted(safe)
         frontier = sorted({square for clue in self._live.values() for square in clue.room})
-        return self._by_chain(frontier, False) or self._by_count(None, False)
+        return (
+            self._by_parts(frontier, False)
+            or self._by_chain(frontier, False)
+            or self._by_count(None, False)
+        )
 
     def plain(self, squares: Collection[int], mined: bool) -> Proof | None:
         """The easiest proof that takes no search that one of these is a mine, or is safe."""
@@ -119,7 +123,11 @@ class Prover:
         if settled := [square for square in squares if known.get(square) == mined]:
             return self.easiest_noted(settled)
         undecided = [square for square in squares if square not in known]
-        return self._by_chain(undecided, mined) or self._by_count(set(undecided), mined)
+        return (
+            self._by_parts(undecided, mined)
+            or self._by_chain(undecided, mined)
+            or self._by_count(set(undecided), mined)
+        )
 
     def certain(self, squares: Collection[int], mined: bool) -> Proof:
         """The easiest proof for any of these squares, which the solver has found to be certain."""
@@ -146,6 +154,14 @@ class Prover:
 
     def _ending(self, square: int, step: SquareDeduction) -> Proof:
         return _pruned(square, [*support(step.given, self.notes.reasons), step])
+
+    def _by_parts(self, squares: Iterable[int], mined: bool) -> Proof | None:
+        wanted, clues = set(squares), self.notes.clues
+        for whole in clues.beside(wanted):
+            for step in clues.parts(self._live[whole], self._live):
+                if settled := wanted.intersection(step.mined if mined else step.safe):
+                    return self._ending(min(settled), step)
+        return None
 
     def _by_chain(self, squares: Iterable[int], mined: bool) -> Proof | None:
         found = filter(None, (chain(self.notes, square, mined, self._live) for square in squares))
