@@ -12,6 +12,8 @@ from parlour.tui.app import ParlourApp
 
 PATIENCE = 400
 """Seconds enough to compile a solver on a busy machine."""
+LEISURE = 1
+"""The seconds between events that are plainly separate."""
 
 
 class User:
@@ -19,6 +21,12 @@ class User:
 
     def __init__(self, pilot):
         self.pilot, self.app = pilot, pilot.app
+        self.clock = 0.0
+
+    def send(self, event, after=LEISURE):
+        """Hand over an event as the terminal would, stamped so long after the one before."""
+        self.clock = event.time = self.clock + after
+        self.app.post_message(event)
 
     @property
     def page(self):
@@ -41,18 +49,18 @@ class User:
     def text(self):
         return "\n".join(self.lines)
 
-    def rush(self, *keys):
+    def rush(self, *keys, after=LEISURE):
         """Press keys with no pause between them. A key in <> is named; the rest are typed."""
         for key in keys:
             if key.startswith("<"):
-                self.app.post_message(events.Key(key[1:-1], None))
+                self.send(events.Key(key[1:-1], None), after)
             else:
                 for character in key:
                     name = "space" if character == " " else character
-                    self.app.post_message(events.Key(name, character))
+                    self.send(events.Key(name, character), after)
 
-    async def press(self, *keys):
-        self.rush(*keys)
+    async def press(self, *keys, after=LEISURE):
+        self.rush(*keys, after=after)
         await self.settle()
 
     async def enter(self, text):
@@ -74,13 +82,29 @@ class User:
     async def see(self, *texts):
         await self.until(lambda: all(text in self.text for text in texts))
 
-    async def click(self, text, right=0, down=0, **options):
-        """Click on some text, or so far from its start."""
+    async def find(self, text, right=0, down=0):
+        """Where some text is on the screen, or a place so far from its start."""
         await self.see(text)
         await self.pilot.pause()
         y = next(number for number, line in enumerate(self.lines) if text in line)
-        await self.pilot.click(offset=(self.lines[y].index(text) + right, y + down), **options)
+        return self.lines[y].index(text) + right, y + down
+
+    def mouse(self, kind, place, button=1, control=False, after=0.01):
+        self.send(kind(None, *place, 0, 0, button, False, False, control), after)
+
+    def tap(self, place, after=LEISURE, **options):
+        self.mouse(events.MouseDown, place, after=after, **options)
+        self.mouse(events.MouseUp, place, **options)
+
+    async def rest(self):
+        """Wait until the mouse has been answered, and the answer drawn."""
+        await self.pilot.pause()
         await self.settle()
+        await self.pilot.pause()
+
+    async def click(self, text, right=0, down=0, **options):
+        self.tap(await self.find(text, right, down), **options)
+        await self.rest()
 
 
 @pytest.fixture
@@ -100,9 +124,11 @@ def launch(store):
     """Open the app at home, on a game's `form`, or on a new game with these settings."""
 
     @contextlib.asynccontextmanager
-    async def launch(game=None, *, form=None, seed=1, settled=True, **settings):
-        session = game and Session.new(catalog.get(game), settings, seed, store)
-        app = ParlourApp(store, session, form and catalog.get(form))
+    async def launch(
+        game=None, *, form=None, seed=1, settled=True, session=None, given=None, **settings
+    ):
+        session = Session.new(catalog.get(game), settings, seed, store) if game else session
+        app = ParlourApp(store, session, form and catalog.get(form), given)
         async with app.run_test(size=(80, 24)) as pilot:
             user = User(pilot)
             if settled:

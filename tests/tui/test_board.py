@@ -76,7 +76,7 @@ async def test_hints_mark_the_proof_and_the_odds_lie_over_the_board(launch):
     async with launch("mines", no_guess=True) as user:
         await user.press(" ", "<tab>", "<tab>")
         await user.until(lambda: any(f"({number})" in user.text for number in range(1, 9)))
-        await user.press("<tab>", "<tab>")
+        await user.press(*["<tab>"] * 15)
         await user.see("[◆]")
         await user.press("o")
         await user.see("risk 0%", " * ")

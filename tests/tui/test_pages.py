@@ -1,9 +1,12 @@
 """Home, the forms, the history and the statistics."""
 
+import datetime
+import types
+
 import pytest
 
 from parlour import catalog
-from parlour.play import share
+from parlour.play import daily, share
 from parlour.play.session import Session
 
 pytestmark = pytest.mark.anyio
@@ -44,6 +47,64 @@ async def test_todays_puzzle(launch):
         puzzle = share.daily()
         await user.press("t")
         assert (user.session.game, user.session.match.seed) == (puzzle.game, puzzle.seed)
+
+
+async def test_todays_puzzle_shows_its_result_and_moves_on_at_midnight(launch, monkeypatch):
+    now = datetime.datetime(2030, 3, 1, 23, 59, 59, 500_000).timestamp()
+    monkeypatch.setattr(daily, "time", types.SimpleNamespace(time=lambda: now))
+    today, tomorrow = (share.daily(None, datetime.date(2030, 3, day)) for day in (1, 2))
+    async with launch() as user:
+        await user.see(f"{today.game.title}, the same for everyone")
+        await user.press("t", "<escape>", "ry")
+        await user.press("g")
+        await user.see(f"{today.game.title}: Lost")
+        await user.press("t")
+        await user.see("You have played", "Play it again")
+        await user.press("<escape>")
+        await user.rest()
+        now += 1
+        await user.see(f"{tomorrow.game.title}, the same for everyone")
+        await user.press("t")
+        assert user.session.match.seed == tomorrow.seed
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "classic"), [("property", "race", "classic"), ("hotcold", "easy", "standard")]
+)
+async def test_one_step_starts_a_newcomers_game_and_the_classic_is_near(
+    launch, name, first, classic
+):
+    game = catalog.get(name)
+    async with launch() as user:
+        await user.press(*["<down>"] * catalog.games().index(game))
+        await user.click(f"p Play {first}")
+        assert user.session.settings == game.configure({game.preset_name: first})
+    async with launch(form=name) as user:
+        await user.see(f"● {first}")
+        await user.click(f"○ {classic}")
+        await user.press("s")
+        assert user.session.settings == game.configure({})
+
+
+async def test_two_people_are_asked_their_names(launch):
+    async with launch(form="property", given={"players": "human,human"}) as user:
+        await user.enter("Zoë Q")
+        await user.enter("Zoë Q")
+        assert user.session is None
+        await user.press("<ctrl+u>", "<enter>")
+        await user.see("● Zoë Q", "▲ Player 2")
+
+
+async def test_an_abandoned_game_is_in_the_history_and_the_statistics(launch, store):
+    async with launch("mines", level="intermediate", no_guess=True, mode="teach") as user:
+        await user.press(" ")
+        for _ in range(4):
+            await user.press("/", user.session.match.computer_move("best"), "<enter>")
+        await user.press("n")
+        await user.press("<escape>", "h", "h", "<down>")
+        await user.see("abandoned", "Minesweeper, intermediate, no-guess, teach")
+        await user.press("<escape>", "s")
+        await user.see("Abandoned", "Coach wins", "intermediate,")
 
 
 @pytest.mark.parametrize("name", catalog.names())
@@ -126,7 +187,7 @@ async def test_statistics(launch, store):
     saved_game(store, "4567", "0123")
     async with launch() as user:
         await user.press("s")
-        await user.see("Played", "Bulls and Cows", "Trend")
+        await user.see("Lost", "Bulls and Cows", "Trend")
 
 
 async def test_a_damaged_store_is_reported_and_the_game_goes_on(launch, store):

@@ -32,6 +32,8 @@ def open_game(game: AnyGame, given: Settings, seed: int | None) -> None:
         menu.run(terminal, store, lambda: menu.start(terminal, store, game, given, seed))
     elif not given and seed is None and (game.opens_on_settings or game.question(given)):
         _run_full_screen(store, game=game)
+    elif game.names_to_ask(game.configure(given)):
+        _run_full_screen(store, game=game, given=given, seed=seed)
     else:
         open_puzzle(game, given, seed)
 
@@ -64,9 +66,13 @@ def _wants_full_screen() -> bool:
 
 
 def _run_full_screen(
-    store: Store, session: Session | None = None, game: AnyGame | None = None
+    store: Store,
+    session: Session | None = None,
+    game: AnyGame | None = None,
+    given: Settings | None = None,
+    seed: int | None = None,
 ) -> None:
     from parlour import tui
 
-    if last := tui.run(store, session, game):
+    if last := tui.run(store, session, game, given, seed):
         say_goodbye(Terminal(), last)

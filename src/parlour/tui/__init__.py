@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 
 from parlour.core.game import AnyGame
+from parlour.core.options import Settings
 from parlour.play.session import Session
 from parlour.play.store import Store
 
@@ -15,13 +16,17 @@ _SWITCH_SECONDS = 0.0005
 
 
 def run(
-    store: Store, session: Session | None = None, game: AnyGame | None = None
+    store: Store,
+    session: Session | None = None,
+    game: AnyGame | None = None,
+    given: Settings | None = None,
+    seed: int | None = None,
 ) -> Session | None:
     """Open on this session, or this game's form, or the home page. Gives the last game played."""
     with _interactive_interpreter():
         from parlour.tui.app import ParlourApp
 
-        app = ParlourApp(store, session, game)
+        app = ParlourApp(store, session, game, given, seed)
         app.run()
     if app.return_code:
         raise SystemExit(app.return_code)

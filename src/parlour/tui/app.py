@@ -10,6 +10,7 @@ from textual import events
 from textual.app import App
 
 from parlour.core.game import AnyGame
+from parlour.core.options import Settings
 from parlour.play.session import Session
 from parlour.play.store import Store
 from parlour.tui import palette
@@ -20,10 +21,13 @@ from parlour.tui.pages.form import FormPage
 from parlour.tui.pages.game import GamePage
 from parlour.tui.pages.home import HomePage
 from parlour.tui.pages.page import BasePage
+from parlour.tui.repeats import DoubleClicks, Keystroke
 
 _GRACE_SECONDS = 0.25
 """How long quitting waits for a move that was typed just before it."""
 _POLL_SECONDS = 0.01
+_SAME_KEYS = {"ctrl+j": "enter"}
+"""Until the full screen has started, the terminal turns Enter into a line feed."""
 
 
 class ParlourApp(App[None]):
@@ -35,13 +39,20 @@ class ParlourApp(App[None]):
     ALLOW_SELECT = False
 
     def __init__(
-        self, store: Store, session: Session | None = None, game: AnyGame | None = None
+        self,
+        store: Store,
+        session: Session | None = None,
+        game: AnyGame | None = None,
+        given: Settings | None = None,
+        seed: int | None = None,
     ) -> None:
         # Without ansi_color, Textual would answer NO_COLOR with shades of grey.
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.store = store
         self.session = session
-        self._game = game
+        self._form = (game, given, seed) if game else None
+        self._keystroke = Keystroke("")
+        self._clicks = DoubleClicks()
         self.animation_level = "none"
         self.register_theme(palette.THEME)
         self.theme = palette.THEME.name
@@ -61,7 +72,7 @@ class ParlourApp(App[None]):
         if self.session:
             self.push_screen(GamePage(self.session))
         else:
-            self.push_screen(FormPage(self._game) if self._game else HomePage())
+            self.push_screen(FormPage(*self._form) if self._form else HomePage())
 
     async def on_event(self, event: events.Event) -> None:
         """Hand keys straight to the page.
@@ -71,14 +82,27 @@ class ParlourApp(App[None]):
         """
         if isinstance(event, events.Key):
             character = event.character if event.is_printable and event.key != "space" else None
-            self.press(character or event.key)
+            key = character or _SAME_KEYS.get(event.key, event.key)
+            self._keystroke = self._keystroke.followed_by(key, event.time)
+            self.page.release_keys()
+            self.press(self._keystroke)
         elif isinstance(event, events.Paste):
             self.page.paste(event.text)
-        else:
+        elif not (isinstance(event, events.MouseEvent) and self._takes_mouse(event)):
             await super().on_event(event)
 
-    def press(self, key: str) -> None:
-        self.page.press(key)
+    def _takes_mouse(self, event: events.MouseEvent) -> bool:
+        """Whether this is the second half of a double click, or else a board has taken it."""
+        if event.is_forwarded:
+            return False
+        if isinstance(event, events.MouseDown):
+            ignored = self._clicks.is_second_press(event, self.page.quick_target(event))
+        else:
+            ignored = isinstance(event, events.MouseUp) and self._clicks.is_second_release(event)
+        return ignored or self.page.take_mouse(event)
+
+    def press(self, key: str | Keystroke) -> None:
+        self.page.press(Keystroke(key) if isinstance(key, str) else key)
 
     def go_home(self) -> None:
         self._start_afresh(HomePage())

@@ -1,6 +1,6 @@
 """What a key or a click can do. The footer and the list of keys are both made from these."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 Action = Callable[[], object]
@@ -25,6 +25,8 @@ class Command(NamedTuple):
     label: str = ""
     urgent: bool = False
     """Whether it goes ahead of keys that are waiting for the computer."""
+    subject: Hashable = None
+    """What it acts on, where that changes. A held key stops when it does."""
 
 
 def key_name(key: str) -> str:

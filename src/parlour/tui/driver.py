@@ -9,7 +9,7 @@ from typing import NamedTuple
 from textual.dom import DOMNode
 
 from parlour.core.blocks import Block, Screen
-from parlour.core.errors import ParlourError
+from parlour.core.errors import IllegalMove, ParlourError
 from parlour.core.game import CHANCE, Outcome, Result
 from parlour.play.session import Session
 from parlour.tui.background import in_thread, spawn
@@ -28,6 +28,7 @@ class Snapshot(NamedTuple):
     revision: int
     last_move: str
     """The latest move of any seat."""
+    paused: bool
 
     @classmethod
     def of(cls, session: Session) -> "Snapshot":
@@ -40,6 +41,7 @@ class Snapshot(NamedTuple):
             session.result,
             session.revision,
             next(moves, ""),
+            session.paused,
         )
 
 
@@ -53,6 +55,9 @@ class Driver:
         """Why the latest request was refused, if it was."""
         self.notes_read: tuple[str, ...] = ()
         """The notes that were on show before the latest request, unless that made a move."""
+        self._in_sight = True
+        self._away = False
+        """Whether the game is paused only for being out of sight. What was on show then stays."""
         self._owner = owner
         self._changed = changed
         self._requests: deque[Request] = deque()
@@ -81,14 +86,42 @@ class Driver:
 
         self.request(submit)
 
+    def answer(self, move: str) -> None:
+        """Make a move that is on show, unless the game moves on before its turn comes."""
+        revision = self.shown.revision
+        self.play(lambda _: move if self.shown.revision == revision else "")
+
     def undo(self) -> None:
-        self.request(lambda: self.session.undo(self.shown.revision))
+        """Take back a move. A game is only reopened by one who has seen that it is over."""
+        seen = self.shown.outcome
+
+        def undo() -> None:
+            if self.shown.outcome and not seen:
+                raise IllegalMove("The game has just ended. Undo again to reopen it.")
+            self.session.undo(self.shown.revision)
+
+        self.request(undo)
+
+    def set_in_sight(self, in_sight: bool) -> None:
+        """Stop the clock while another page hides the game, and let it run again afterwards."""
+        if in_sight != self._in_sight:
+            self._in_sight = in_sight
+            self.request(self._come_back if in_sight else self._go_away)
+
+    def _go_away(self) -> None:
+        self._away = not self.session.paused
+        self.session.pause()
+
+    def _come_back(self) -> None:
+        if self._away:
+            self._away = False
+            self.session.resume()
 
     async def _serve(self) -> None:
         serving = True
         while serving:
             self.error, before = "", self.shown
-            if await self._do(self._requests.popleft()):
+            if await self._do(self._requests.popleft()) and self.shown != before:
                 self.notes_read = before.notes if before.revision == self.shown.revision else ()
             while self.session.thinking:
                 self._report()
@@ -104,11 +137,12 @@ class Driver:
         return not error
 
     def _attempt(self, work: Request) -> tuple[Snapshot, str]:
+        refusal = ""
         try:
             work()
         except ParlourError as error:
-            return Snapshot.of(self.session), str(error)
-        return Snapshot.of(self.session), ""
+            refusal = str(error)
+        return self.shown if self._away else Snapshot.of(self.session), refusal
 
     def _report(self) -> None:
         if self._owner.is_running:

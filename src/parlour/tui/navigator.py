@@ -6,6 +6,7 @@ from typing import Protocol
 from parlour.play.session import Session
 from parlour.play.store import Store
 from parlour.tui.commands import Command
+from parlour.tui.repeats import Keystroke
 
 
 class Navigator(Protocol):
@@ -13,7 +14,7 @@ class Navigator(Protocol):
     session: Session | None
     """The game played last."""
 
-    def press(self, key: str) -> None:
+    def press(self, key: str | Keystroke) -> None:
         """Give a key to the page on top."""
 
     def go_home(self) -> None: ...

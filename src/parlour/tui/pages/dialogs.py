@@ -63,8 +63,9 @@ class Menu(Dialog):
             action()
 
 
-def confirm(question: str, action: Action) -> Menu:
-    return Menu(question, [menu_row("n", "No", "", lambda: None), menu_row("y", "Yes", "", action)])
+def confirm(question: str, action: Action, about: str = "") -> Menu:
+    no, yes = menu_row("n", "No", "", lambda: None), menu_row("y", "Yes", about, action, width=5)
+    return Menu(question, [no, yes])
 
 
 class Ask(Dialog):
@@ -77,10 +78,12 @@ class Ask(Dialog):
         read: Callable[[str], T],
         then: Callable[[T], object],
         placeholder: str = "",
+        if_blank: Action | None = None,
     ) -> None:
         super().__init__(heading)
         self._about, self._problem, self._field = Label(), Label(), Field(placeholder)
         self._about.show(Text(about))
+        self._if_blank = if_blank
         self._prepare: Callable[[str], Action] = lambda text: partial(then, read(text))
 
     def body(self) -> Iterable[Widget]:
@@ -99,7 +102,7 @@ class Ask(Dialog):
     def _accept(self) -> None:
         typed = self._field.value.strip()
         try:
-            finish = self._prepare(typed) if typed else None
+            finish = self._prepare(typed) if typed else self._if_blank
         except ParlourError as error:
             self._problem.show(Text(str(error), palette.RED))
             return

@@ -22,15 +22,16 @@ from parlour.core.options import (
     SettingsFile,
     Value,
 )
-from parlour.play import share
+from parlour.play import daily
 from parlour.play.draft import Draft, preset_of
-from parlour.play.session import SEED, Session
+from parlour.play.session import SEED
 from parlour.tui import palette
 from parlour.tui.background import Latest
 from parlour.tui.commands import Action, Command
 from parlour.tui.pages.dialogs import Ask, Menu
 from parlour.tui.pages.page import BasePage
 from parlour.tui.pages.reading import manual
+from parlour.tui.pages.starting import start, start_today
 from parlour.tui.widgets.basics import GAP, Label, Row, Rows, menu_row
 
 _LABEL_WIDTH, _VALUE_WIDTH = 20, 8
@@ -46,14 +47,19 @@ class _Item(NamedTuple):
 
 
 class FormPage(BasePage):
-    def __init__(self, game: AnyGame) -> None:
+    """With settings already `given`, it goes straight on to whatever is left to ask."""
+
+    def __init__(
+        self, game: AnyGame, given: Settings | None = None, seed: int | None = None
+    ) -> None:
         super().__init__(f"A new game of {game.title}")
         self._game = game
-        self._draft = _first_draft(game)
+        self._draft = Draft(game, given) if given else _first_draft(game)
+        self._given = bool(given)
         self._settings = self._draft.settings()
         """What follows from the draft, or while it has a problem, from the last sound one."""
         self._problem = ""
-        self._seed: int | None = None
+        self._seed = seed
         self._rows = Rows()
         self._about = Label("about")
         self._items: list[_Item] = []
@@ -62,6 +68,11 @@ class FormPage(BasePage):
 
     def body(self) -> Iterable[Widget]:
         return self._rows, self._about
+
+    def begin(self) -> None:
+        if self._given:
+            self._start()
+            self.pass_keys_on()
 
     def commands(self) -> list[Command]:
         return [
@@ -81,10 +92,10 @@ class FormPage(BasePage):
             self.parlour.press(key)
 
     def redraw(self) -> None:
-        start = Row(Text(" ► Start the game", palette.KEY), self._start)
+        top = Row(Text(" ► Start the game", palette.KEY), self._start)
         self._items = [
             _Item(GAP),
-            _Item(start, self._game.summary),
+            _Item(top, self._game.summary),
             *self._preset_items(),
             *self._option_items(),
             *self._other_items(),
@@ -140,7 +151,9 @@ class FormPage(BasePage):
         yield self._option_item(SEED)
         for kind in self._game.files:
             yield _action(f"Load {kind.name} file", kind.help, partial(self._ask_file, kind))
-        yield _action("Today's puzzle", "The same for everyone, in your mode.", self._start_daily)
+        today = daily.today(self.parlour.store, self._game)
+        about = today.words if today.played else "The same for everyone, in your mode."
+        yield _action("Today's puzzle", about, self._start_daily)
         yield _action("Reset", "Put every setting back.", self._reset)
 
     def _draw_about(self) -> None:
@@ -224,19 +237,16 @@ class FormPage(BasePage):
         self.app.push_screen(Ask(f"Load {kind.name} file", kind.help, read, take, "Its path"))
 
     def _start(self) -> None:
-        self._play(self._draft.given, self._seed)
+        start(self, self._draft, self._seed)
 
     def _start_daily(self) -> None:
-        puzzle = share.daily(self._game)
-        self._play(puzzle.played_as(self._draft.personal), puzzle.seed)
-
-    def _play(self, given: Settings, seed: int | None) -> None:
-        self.parlour.play(partial(Session.new, self._game, given, seed, self.parlour.store))
+        start_today(self, self._game, self._draft.personal)
 
 
 def _first_draft(game: AnyGame) -> Draft:
     """It names a preset, so that changing one value leaves the preset's others as they are."""
-    return Draft(game, {game.preset_name: game.presets[0].name} if game.presets else {})
+    preset = game.first_preset or next((preset.name for preset in game.presets), "")
+    return Draft(game, {game.preset_name: preset} if preset else {})
 
 
 def _action(name: str, about: str, run: Action) -> _Item:

@@ -3,34 +3,33 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from rich.text import Text
 from textual.widget import Widget
 
 from parlour.core import blocks
-from parlour.core.blocks import Entry, Facts, Grid, Guess, GuessList, Log, Prompt, Ring, Screen
+from parlour.core.blocks import Entry, Facts, Grid, Log, Prompt, Ring, Screen
 from parlour.core.squares import squares_in
 from parlour.core.text import tidy
-from parlour.play import reports, warmup
+from parlour.play import reports
 from parlour.play.session import NEXT, Session
-from parlour.tui import palette
 from parlour.tui.background import Latest
 from parlour.tui.commands import Action, Command
 from parlour.tui.driver import Driver
+from parlour.tui.pages import game_words
+from parlour.tui.pages.dialogs import Dialog
 from parlour.tui.pages.game_menus import GameMenus
-from parlour.tui.pages.page import TICK_SECONDS, BasePage, spinning
+from parlour.tui.pages.page import TICK_SECONDS, BasePage
 from parlour.tui.playback import Playback
 from parlour.tui.widgets import cells, ring
 from parlour.tui.widgets.basics import Field
 from parlour.tui.widgets.blocks import Annotations
-from parlour.tui.widgets.grid import Square, mouse_help, move_for
+from parlour.tui.widgets.grid import mouse_help, move_for
+from parlour.tui.widgets.mouse import Square
 from parlour.tui.widgets.prompt import Button, PromptPanel
-from parlour.tui.widgets.stage import Sidenotes, Stage, first
+from parlour.tui.widgets.stage import Stage, first
 
 _MOST_BUTTONS = 16
 """With more choices than this, a prompt that can be typed into is only typed into."""
 _ANY_MOVE = Entry("Type a move")
-_RESULT_COLOURS = {"win": palette.GREEN, "loss": palette.RED, "draw": palette.GOLD, None: ""}
-_STEERING = "Move with the arrows or hjkl, or use the mouse."
 
 
 class GamePage(BasePage):
@@ -38,7 +37,7 @@ class GamePage(BasePage):
         super().__init__()
         self.session = session
         self.driver = Driver(session, self, self._changed)
-        self.stage, self.panel = Stage(), PromptPanel()
+        self.stage, self.panel = Stage(), PromptPanel(session.jottings)
         self.playback = Playback(self, self._awaits_step, self._step, self._draw_controls)
         self._menus = GameMenus(self, self.driver)
         self._glances = Latest(self, self._show_glance)
@@ -50,7 +49,8 @@ class GamePage(BasePage):
         self._lines_read = 0
         self.stage.board.when_gestured = self._gesture
         self.stage.board.when_moved = self._cursor_moved
-        self.panel.when_crossed_off = self._draw_stage
+        self.stage.rest.when_row_clicked = self._menus.correct
+        self.panel.when_crossed_off = self._jot
 
     def body(self) -> Iterable[Widget]:
         return self.stage, self.panel
@@ -61,6 +61,22 @@ class GamePage(BasePage):
     def begin(self) -> None:
         self.session.warm_up()
         self.driver.request(self.session.refresh)
+        self.driver.request(self.session.resume)
+
+    def on_screen_suspend(self) -> None:
+        self._mind_the_clock()
+
+    def on_screen_resume(self) -> None:
+        self._mind_the_clock()
+
+    def on_unmount(self) -> None:
+        self.session.pause()
+
+    def _mind_the_clock(self) -> None:
+        """A dialog leaves the position in sight. Any other page hides it."""
+        if self in (pages := self.app.screen_stack):
+            over = pages[pages.index(self) + 1 :]
+            self.driver.set_in_sight(all(isinstance(page, Dialog) for page in over))
 
     # What kind of input is wanted
 
@@ -70,7 +86,8 @@ class GamePage(BasePage):
 
     @property
     def _asking(self) -> Prompt | None:
-        return None if self.driver.shown.outcome or self.session.watched else self._prompt
+        shown = self.driver.shown
+        return None if shown.outcome or shown.paused or self.session.watched else self._prompt
 
     @property
     def _grid(self) -> Grid | None:
@@ -85,7 +102,7 @@ class GamePage(BasePage):
     def _entry(self) -> Entry | None:
         prompt = self._asking
         if not prompt:
-            return None
+            return _ANY_MOVE if self._typing_aside else None
         keyed = not prompt.entry and any(choice.key for choice in prompt.choices)
         if (self._live_grid or keyed) and not self._typing_aside:
             return None
@@ -94,6 +111,10 @@ class GamePage(BasePage):
     @property
     def field(self) -> Field | None:
         return self.panel.field if self._entry else None
+
+    @property
+    def typing(self) -> bool:
+        return self._typing_aside or super().typing
 
     @property
     def listening(self) -> bool:
@@ -127,6 +148,8 @@ class GamePage(BasePage):
         buttons = self._buttons()
         if self.field:
             yield Command("enter", self._enter, "Make the move that is typed", "Play")
+        elif self.driver.shown.paused:
+            yield Command("p enter space", self._resume, "Go on with the game", "Resume")
         elif self._watching:
             yield from (command._replace(label="") for command in self.playback.commands())
         else:
@@ -134,7 +157,10 @@ class GamePage(BasePage):
             if self._live_grid:
                 yield from self.stage.board.gesture_commands()
             else:
-                yield Command("enter space", self._enter, "Press the button picked out")
+                picked = self.panel.chosen and self.panel.chosen.label
+                subject = picked or (self._asking and self._asking.default)
+                about = "Press the button picked out"
+                yield Command("enter space", self._enter, about, subject=subject)
             if self._asking:
                 yield Command("/ :", self._start_typing, "Type a move")
         if self._grid and not self.field:
@@ -150,6 +176,8 @@ class GamePage(BasePage):
             return other if self.field else f"{letter} {other}"
 
         over = self.driver.shown.outcome
+        if self.driver.shown.paused:
+            return
         if not over:
             yield Command("tab", self._hint, "A hint; again for a plainer one", "Hint")
         if not over and self._grid:
@@ -158,6 +186,13 @@ class GamePage(BasePage):
             correct = self._menus.choose_correction
             yield Command(keys("e", "ctrl+e"), correct, "Correct a reply, or click it", "Correct")
         yield Command(keys("u", "ctrl+z"), self._undo, "Take back a move", "Undo")
+        if self.session.game.timed and self._asking:
+            yield Command(keys("p", "ctrl+p"), self._pause, "Stop the clock and hide the game")
+        restart = keys("n", "ctrl+n") if self._grid or over else "ctrl+n"
+        yield Command(restart, self._menus.restart, "A new game with the same settings")
+        if log := first(Log, self._shown):
+            read = partial(self._menus.read_log, log)
+            yield Command(keys("l", "ctrl+l"), read, "Read the log on a page of its own", "Log")
         label = "" if self._live_grid else "Manual"
         yield Command(keys("m", "f2"), self._menus.manual, "The rules in full", label)
 
@@ -175,43 +210,56 @@ class GamePage(BasePage):
                 Button("Share", self._menus.share, "s"),
                 Button("Other games", self.parlour.go_home, "g"),
             ]
+        if self.driver.shown.paused:
+            return [Button("Resume", self._resume, "p")]
         if self._watching:
-            return [Button(c.label, c.run, c.keys.split()[0]) for c in self.playback.commands()]
+            steps = self.playback.commands()
+            return [Button(c.label, c.run, c.keys.split()[0], quick=True) for c in steps]
         prompt = self._asking
         if not prompt or (prompt.entry and len(prompt.choices) > _MOST_BUTTONS):
             return []
-        return [Button(c.label, partial(self._play, c.move), c.key) for c in prompt.choices]
+        mend = Button("Correct a reply", self._menus.choose_correction, "ctrl+e")
+        answers = [Button(c.label, partial(self._answer, c.move), c.key) for c in prompt.choices]
+        return [mend, *answers] if self._menus.in_conflict() else answers
 
     # Moves
 
     def _play(self, move: str) -> None:
+        self._turn_over()
+        self.driver.play(move)
+
+    def _answer(self, move: str) -> None:
+        self._turn_over()
+        self.driver.answer(move)
+
+    def _turn_over(self) -> None:
         log = first(Log, self._shown)
         self._lines_read = log.total if log else 0
         self.panel.choose(0)
-        self.driver.play(move)
 
     def _enter(self) -> None:
         prompt, entry, typed = self._asking, self._entry, self.panel.field.take()
         if self._typing_aside:
             self._stop_typing()
-        if typed and prompt and entry:
+        if typed and entry:
             self._take_typed(typed, prompt, entry)
         elif self.panel.chosen:
             self.panel.chosen.run()
         elif prompt and prompt.default:
             self._play(prompt.default)
 
-    def _take_typed(self, typed: str, prompt: Prompt, entry: Entry) -> None:
+    def _take_typed(self, typed: str, prompt: Prompt | None, entry: Entry) -> None:
         """A move, or a note of keys crossed off, or a command in the words of line mode."""
         words: dict[str, Action] = {
             "hint": self._hint,
             "odds": self._odds,
             "undo": self._undo,
+            "pause": self._pause,
             "help": self._menus.manual,
             "review": self._menus.review,
             "quit": self.parlour.leave,
         }
-        keyed = {choice.key: choice.move for choice in prompt.choices}
+        keyed = {choice.key: choice.move for choice in (prompt.choices if prompt else ())}
         if tidy(typed) in words:
             words[tidy(typed)]()
         elif not self.panel.cross_off(typed):
@@ -241,7 +289,20 @@ class GamePage(BasePage):
 
     def _undo(self) -> None:
         self.playback.pause()
-        self.driver.undo()
+        if self.driver.shown.outcome:
+            self._menus.reopen()
+        else:
+            self.driver.undo()
+
+    def _pause(self) -> None:
+        self.driver.request(self.session.pause)
+
+    def _resume(self) -> None:
+        self.driver.request(self.session.resume)
+
+    def _jot(self) -> None:
+        self.driver.request(partial(self.session.jot, "".join(sorted(self.panel.crossed_off))))
+        self._draw_stage()
 
     @property
     def _watching(self) -> bool:
@@ -258,7 +319,9 @@ class GamePage(BasePage):
     def _changed(self) -> None:
         shown = self.driver.shown
         self._prompt = shown.screen.prompt or self._prompt
-        if shown.revision != self._glanced_at and not self.driver.busy:
+        if shown.outcome and self.panel.field.value:  # The rest of the line is no shortcut.
+            self._typing_aside = True
+        if shown.revision != self._glanced_at and not (self.driver.busy or self.session.paused):
             self._glanced_at = shown.revision
             self._glances.ask(self.session.glance)
         self.redraw()
@@ -276,6 +339,7 @@ class GamePage(BasePage):
         self._draw_message()
 
     def _tick(self) -> None:
+        self._mind_the_clock()
         self.draw_heading()
         self._draw_message()
 
@@ -285,35 +349,19 @@ class GamePage(BasePage):
         self.draw_heading()
 
     def draw_heading(self, aside: str = "") -> None:
-        session = self.session
-        self.heading = reports.kind_of(session)
-        minutes, seconds = divmod(int(session.seconds), 60)
-        parts = (
-            "coach warming up" if warmup.under_way(session.game) else "",
-            "assisted" if session.assisted else "",
-            f"{minutes}:{seconds:02}" if session.game.timed else "",
-        )
-        super().draw_heading("   ".join(filter(None, parts)))
+        self.heading = reports.kind_of(self.session)
+        super().draw_heading(game_words.standing(self.session))
 
     def _draw_stage(self) -> None:
         shown = self.driver.shown
-        glance = [Facts((("", self._glance),))] if self._glance and not shown.outcome else []
+        glance = (
+            [Facts((("", self._glance),))]
+            if self._glance and not (shown.outcome or shown.paused)
+            else []
+        )
         crossed = frozenset(self.panel.crossed_off)
-        annotations = Annotations(crossed, self._lines_read, self._make_editable)
-        self.stage.show([*self._shown, *glance], self._notes(), annotations)
-
-    def _notes(self) -> Sidenotes:
-        """What the coach has said, or before the first move, how the game is played."""
-        session, said = self.session, self.driver.shown.notes
-        intro = session.game.intro(session.settings)
-        read = [note for note in said[:-1] if note in self.driver.notes_read]
-        fresh = [note for note in said if note not in read]
-        latest = list(map(blocks.Text, fresh if said or session.match.moves_made else intro))
-        warning = [blocks.Text(session.warning, "warning")] if session.warning else []
-        return Sidenotes(warning + latest, _muted(read), _muted(intro), self.driver.shown.figures)
-
-    def _make_editable(self, line: Text, block: GuessList, row: Guess) -> Text:
-        return self.stage.rest.label.clickable(line, partial(self._menus.correct, block, row))
+        annotations = Annotations(crossed, self._lines_read)
+        self.stage.show([*self._shown, *glance], game_words.sidenotes(self.driver), annotations)
 
     def _draw_controls(self) -> None:
         self.panel.offer(self._buttons(), self._entry)
@@ -321,28 +369,7 @@ class GamePage(BasePage):
         self.draw_footer()
 
     def _draw_message(self) -> None:
-        self.panel.say(self._message())
-
-    def _message(self) -> Text:
-        driver, outcome = self.driver, self.driver.shown.outcome
-        if driver.seconds_busy > TICK_SECONDS:
-            return spinning(warmup.progress(self.session.game) or "Thinking")
-        if outcome:
-            message = Text(outcome.summary, f"bold {_RESULT_COLOURS[driver.shown.result]}")
-        elif self._watching:
-            message = Text(self.playback.describe(), "bold")
-        elif not self._live_grid:
-            message = Text(self._prompt.text if self._prompt else "", "bold")
-        elif driver.error:  # It takes the prompt's line, so that the board keeps its room.
-            message = Text()
-        else:
-            message = Text.assemble(
-                (self._prompt.text if self._prompt else "", "bold"),
-                (f"   {self.stage.board.describe_cursor()}", palette.GOLD),
-                ("" if self.session.ticking else f"   {_STEERING}", palette.MUTED),
-            )
-        return Text("\n").join(filter(None, (Text(driver.error, palette.RED), message)))
-
-
-def _muted(lines: Iterable[str]) -> list[blocks.Text]:
-    return [blocks.Text(line, "muted") for line in lines]
+        asked = self._prompt.text if self._prompt else ""
+        cursor = self.stage.board.describe_cursor() if self._live_grid else None
+        words = self.playback.describe() if self._watching else asked
+        self.panel.say(game_words.message(self.driver, words, cursor))

@@ -4,14 +4,14 @@ from functools import partial
 
 from rich.text import Text
 
-from parlour.core.blocks import Guess, GuessList
+from parlour.core.blocks import Guess, GuessList, Log
 from parlour.core.game import RESIGN
 from parlour.tui import palette
 from parlour.tui.driver import Driver
 from parlour.tui.pages.dialogs import Menu, Notice, Waiting, confirm
 from parlour.tui.pages.form import FormPage
 from parlour.tui.pages.page import BasePage
-from parlour.tui.pages.reading import manual
+from parlour.tui.pages.reading import ReadingPage, manual
 from parlour.tui.pages.review import open_review
 from parlour.tui.widgets.basics import GAP, menu_row
 
@@ -42,11 +42,25 @@ class GameMenus:
     def manual(self) -> None:
         self._app.push_screen(manual(self._session.game))
 
+    def read_log(self, log: Log) -> None:
+        heading = "The whole log" if len(log.lines) == log.total else "The latest of the log"
+        self._app.push_screen(ReadingPage(heading, [log], newest_last=True))
+
     def review(self) -> None:
         open_review(self._app, lambda: self._session)
 
     def again(self) -> None:
         self._parlour.play(self._session.again)
+
+    def restart(self) -> None:
+        """A fresh game in place of this one, unless this one is still fresh."""
+        if self._driver.shown.last_move:
+            self.again()
+
+    def reopen(self) -> None:
+        about = "Its result stays in the statistics."
+        question = "This game is over. Take back its last move?"
+        self._app.push_screen(confirm(question, self._driver.undo, about))
 
     def resign(self) -> None:
         self._app.push_screen(confirm("Resign this game?", partial(self._driver.play, RESIGN)))
@@ -59,6 +73,9 @@ class GameMenus:
         lists = (b for b in self._driver.shown.screen.blocks if isinstance(b, GuessList))
         return [(block, row) for block in lists for row in block.rows if row.edit]
 
+    def in_conflict(self) -> bool:
+        return any(row.tone == "bad" for _, row in self.correctable())
+
     def choose_correction(self) -> None:
         found = self.correctable()
         rows = [
@@ -66,18 +83,21 @@ class GameMenus:
                 "",
                 f"{number}. {row.guess}",
                 row.reply + (" (in conflict)" if row.tone == "bad" else ""),
-                partial(self.correct, block, row),
+                partial(self.correct, row.edit),
             )
             for number, (block, row) in enumerate(found, 1)
         ]
         self._app.push_screen(Menu("Which reply was wrong?", rows, at=len(rows) - 1))
 
-    def correct(self, block: GuessList, row: Guess) -> None:
-        rows = [
-            menu_row("", reply.label, "", partial(self._driver.play, row.edit + reply.move))
-            for reply in block.replies
-        ]
-        self._app.push_screen(Menu(f"The right reply to {row.guess}", rows))
+    def correct(self, edit: str) -> None:
+        """Ask for the right reply of the row that this move corrects."""
+        for block, row in self.correctable():
+            if row.edit == edit:
+                rows = [
+                    menu_row("", reply.label, "", partial(self._driver.play, edit + reply.move))
+                    for reply in block.replies
+                ]
+                self._app.push_screen(Menu(f"The right reply to {row.guess}", rows))
 
     def _new_form(self) -> None:
         self._app.push_screen(FormPage(self._session.game))

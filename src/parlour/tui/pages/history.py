@@ -26,11 +26,12 @@ class HistoryPage(BasePage):
         super().__init__("History")
         self._top = Label("columns")
         self._rows = Rows()
+        self._about = Label("about")
         self._entries: list[HistoryEntry] = []
         self._limit = _BATCH
 
     def body(self) -> Iterable[Widget]:
-        return self._top, self._rows
+        return self._top, self._rows, self._about
 
     def commands(self) -> list[Command]:
         if not self._entries:
@@ -59,7 +60,17 @@ class HistoryPage(BasePage):
         headings.stylize(palette.MUTED)
         self._top.show(headings if rows else top)
         self._rows.fill(rows)
+        self._draw_about()
         super().redraw()
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._draw_about()
+
+    def _draw_about(self) -> None:
+        """The chosen game in full, as its row may have been cut short."""
+        chosen = [entry for entry in self._entries if entry.id == self._selected]
+        kinds = (reports.kind(entry.game, entry.variant, entry.mode) for entry in chosen)
+        self._about.show(Text("\n".join([*kinds, *map(reports.result_words, chosen)])))
 
     def on_resize(self) -> None:
         self.redraw()
@@ -89,10 +100,10 @@ class HistoryPage(BasePage):
 
 
 def _aligned(rows: list[tuple[str, ...]], room: int) -> list[Text]:
-    """The rows in columns. The widest column gives way if they do not fit."""
+    """The rows in columns. The widest columns give way if they do not fit."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    excess = max(0, sum(widths) + len(_GAP) * (len(widths) - 1) - room)
-    widths[widths.index(max(widths))] = max(1, max(widths) - excess)
+    for _ in range(sum(widths) + len(_GAP) * (len(widths) - 1) - room):
+        widths[widths.index(max(widths))] = max(1, max(widths) - 1)
     lines = []
     for row in rows:
         texts = [Text(value) for value in row]

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from rich.text import Text
+from textual.timer import Timer
 from textual.widget import Widget
 
 from parlour import catalog
 from parlour.core.errors import StoreError
 from parlour.core.text import plural
-from parlour.play import reports, share
+from parlour.play import daily, reports, share
+from parlour.play.draft import Draft
 from parlour.play.session import Session
 from parlour.play.stats import Stats, stats
 from parlour.tui import palette
@@ -19,8 +21,8 @@ from parlour.tui.pages.form import FormPage
 from parlour.tui.pages.history import HistoryPage
 from parlour.tui.pages.page import BasePage
 from parlour.tui.pages.reading import ReadingPage
+from parlour.tui.pages.starting import start, start_today
 from parlour.tui.widgets.basics import GAP, Label, Row, Rows, menu_row
-from parlour.tui.widgets.blocks import draw
 
 _BANNER = """\
 ┏━┓┏━┓┏━┓╻  ┏━┓╻ ╻┏━┓
@@ -29,6 +31,8 @@ _BANNER = """\
 """
 _MOTTO = "Classic games, and a computer that teaches you to win them"
 _BANNER_NEEDS_ROWS = 20
+_RECHECK_SECONDS = 60
+"""A timer does not count the time that a computer sleeps, so midnight is looked for this often."""
 _SHORTCUTS = "123456789"
 
 _row = partial(menu_row, width=15)
@@ -39,12 +43,23 @@ class HomePage(BasePage):
         super().__init__()
         self._banner = Label("banner")
         self._rows = Rows()
+        self._drafts: dict[int, Draft] = {}
+        """What each game's row starts at once, by the row's place."""
+        self._midnight: Timer | None = None
 
     def body(self) -> Iterable[Widget]:
         return self._banner, self._rows
 
     def commands(self) -> list[Command]:
-        return self._rows.commands()
+        draft = self._drafts.get(self._rows.highlighted or 0)
+        if not draft:
+            return self._rows.commands()
+        label = f"Play {draft.game.first_preset or 'now'}"
+        play = Command("p", partial(start, self, draft), "Start this game at once", label)
+        return [play, *self._rows.commands("Set up")]
+
+    def on_option_list_option_highlighted(self) -> None:
+        self.draw_footer()
 
     @property
     def legend(self) -> str:
@@ -52,7 +67,12 @@ class HomePage(BasePage):
 
     def redraw(self) -> None:
         self._banner.show(Text.assemble((_BANNER, palette.GOLD), (_MOTTO, palette.MUTED)))
-        self._rows.fill([*self._continue_rows(), *self._game_rows(), GAP, *self._other_rows()])
+        today, above = daily.today(self.parlour.store), list(self._continue_rows())
+        self._drafts = dict(enumerate(map(Draft.for_newcomer, catalog.games()), len(above)))
+        self._rows.fill([*above, *self._game_rows(), GAP, *self._other_rows(today)])
+        if self._midnight:
+            self._midnight.stop()
+        self._midnight = self.set_timer(min(today.seconds_left, _RECHECK_SECONDS), self.redraw)
         super().redraw()
 
     def on_screen_resume(self) -> None:
@@ -81,10 +101,10 @@ class HomePage(BasePage):
             summary = f"\n    {game.summary}"
             yield _row(_SHORTCUTS[number : number + 1], game.title, summary, open_form)
 
-    def _other_rows(self) -> Iterator[Row]:
-        daily = share.daily()
-        about = f"{daily.game.title}, the same for everyone"
-        yield _row("t", "Today's puzzle", about, partial(self._play, daily))
+    def _other_rows(self, today: daily.Today) -> Iterator[Row]:
+        title = today.puzzle.game.title
+        about = f"{title}: {today.words}" if today.played else f"{title}, the same for everyone"
+        yield _row("t", "Today's puzzle", about, partial(start_today, self))
         yield _row("e", "Enter a code", "Play a puzzle that somebody has shared", self._ask_code)
         history = partial(self._open, HistoryPage)
         yield _row("h", "History", "Resume or review an earlier game", history)
@@ -106,4 +126,4 @@ class HomePage(BasePage):
 
     def _show_results(self, found: list[Stats]) -> None:
         shown = reports.stats_blocks(found, trends=len(found))
-        self.app.push_screen(ReadingPage("Statistics", draw(shown)))
+        self.app.push_screen(ReadingPage("Statistics", shown))

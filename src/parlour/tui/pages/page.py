@@ -2,18 +2,23 @@
 
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from functools import partial
 from typing import cast
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
+from textual.errors import NoWidget
 from textual.screen import Screen
 from textual.widget import Widget
 
 from parlour.tui import palette
 from parlour.tui.commands import Command, key_name
 from parlour.tui.navigator import Navigator
+from parlour.tui.repeats import REPEAT_SECONDS, Keystroke
 from parlour.tui.widgets.basics import Field, Line
+from parlour.tui.widgets.grid import GridView
 
 TICK_SECONDS = 0.2
 """How often a clock or a spinner is redrawn, and how long work may take before one shows."""
@@ -40,8 +45,9 @@ class BasePage(Screen[None]):
         self.heading = heading
         self._heading = Line("heading")
         self._footer = Line("keys")
-        self._held: deque[str] = deque()
+        self._held: deque[Keystroke] = deque()
         self._drawn = False
+        self._pressed_board: GridView | None = None
 
     @property
     def parlour(self) -> Navigator:
@@ -69,6 +75,11 @@ class BasePage(Screen[None]):
         return None
 
     @property
+    def typing(self) -> bool:
+        """Whether a line has been begun, so that every character is a part of it."""
+        return bool(self.field and self.field.value)
+
+    @property
     def listening(self) -> bool:
         """Whether a key can be understood now. If not it is held until `release_keys`."""
         return self._drawn
@@ -85,12 +96,12 @@ class BasePage(Screen[None]):
 
     # Keys
 
-    def press(self, key: str) -> None:
-        command = self._command_for(key)
-        if command and command.urgent:
-            command.run()
+    def press(self, stroke: Keystroke) -> None:
+        command = self._command_for(stroke.key)
+        if command and command.urgent and not self._is_suspect(stroke):
+            self._obey(stroke)
         else:
-            self._held.append(key)
+            self._held.append(stroke)
             self.release_keys()
 
     def paste(self, text: str) -> None:
@@ -100,14 +111,40 @@ class BasePage(Screen[None]):
 
     def release_keys(self) -> None:
         """Act on the keys that are held, in order."""
-        while self._held and self.listening and self.is_active:
-            key = self._held.popleft()
-            if command := self._command_for(key):
-                command.run()
-            else:
-                self.type_key(key)
+        while self._held and self.is_active:
+            stroke = self._held[0]
+            command = self._command_for(stroke.key)
+            if not (self.listening or (command and command.urgent)):
+                return
+            suspect = self._is_suspect(stroke)
+            if suspect and stroke.repeat is None:
+                self.set_timer(REPEAT_SECONDS, partial(self._trust, stroke))
+                return
+            self._held.popleft()
+            if not suspect:
+                self._obey(stroke)
             if not self.is_active:
                 self.pass_keys_on()
+
+    def _meaning(self, key: str) -> Hashable:
+        """What a key would do now. A held key acts only for as long as this stays the same."""
+        command = self._command_for(key)
+        return self, command and (command.help, command.label, command.subject)
+
+    def _is_suspect(self, stroke: Keystroke) -> bool:
+        """Whether the key may only be held down, and has come to mean something else meanwhile."""
+        return stroke.repeat is not False and stroke.run.meaning != self._meaning(stroke.key)
+
+    def _trust(self, stroke: Keystroke) -> None:
+        stroke.repeat = bool(stroke.repeat)
+        self.app.call_later(self.release_keys)
+
+    def _obey(self, stroke: Keystroke) -> None:
+        stroke.run.meaning = self._meaning(stroke.key)
+        if command := self._command_for(stroke.key):
+            command.run()
+        else:
+            self.type_key(stroke.key)
 
     def pass_keys_on(self) -> None:
         """Give the keys that are held to the page that has taken this one's place."""
@@ -131,10 +168,14 @@ class BasePage(Screen[None]):
         return Command("escape", self.close, "Go back", label)
 
     def common_commands(self) -> list[Command]:
-        quit_keys = "ctrl+c ctrl+q" if self.field or not self._drawn else "q ctrl+c ctrl+q"
+        """A character is no shortcut while it may be a part of something that is being typed."""
+        field, clear = self.field, self._drawn and not self._held
+        list_keys = "? f1" if not field else "f1" if self.typing else "f1 ?"
+        leave, about = self.parlour.leave, "Quit; games are kept"
         return [
-            Command("? f1", self._list_keys, "This list", _KEYS, urgent=True),
-            Command(quit_keys, self.parlour.leave, "Quit; games are kept", "Quit", urgent=True),
+            Command(list_keys, self._list_keys, "This list", _KEYS, urgent=clear),
+            *([] if field else [Command("q", leave, about, "Quit", urgent=clear)]),
+            Command("ctrl+c ctrl+q", leave, about, "Quit" if field else "", urgent=True),
         ]
 
     def _all_commands(self) -> list[Command]:
@@ -145,6 +186,37 @@ class BasePage(Screen[None]):
 
     def _list_keys(self) -> None:
         self.parlour.list_keys(self._all_commands(), self.legend)
+
+    # The mouse
+
+    def quick_target(self, event: events.MouseEvent) -> Hashable:
+        """What is under the pointer, if it may be clicked twice in quick succession."""
+        widget = self._widget_under(event)
+        if widget is None or isinstance(widget, GridView):
+            return widget
+        name = self.get_style_at(event.x, event.y).meta.get("quick")
+        return (widget, name) if name else None
+
+    def take_mouse(self, event: events.MouseEvent) -> bool:
+        """Hand a board its presses directly, so that no release or key can overtake one."""
+        board = self._pressed_board
+        if board is None and isinstance(event, events.MouseDown):
+            widget = self._widget_under(event)
+            board = widget if isinstance(widget, GridView) else None
+        if board is not None:
+            self._pressed_board = board if board.take_mouse(event) else None
+        return board is not None
+
+    def on_screen_suspend(self) -> None:
+        if self._pressed_board is not None:
+            self._pressed_board.let_go()
+            self._pressed_board = None
+
+    def _widget_under(self, event: events.MouseEvent) -> Widget | None:
+        try:
+            return self.get_widget_at(event.x, event.y)[0]
+        except NoWidget:
+            return None
 
     # Drawing
 
@@ -189,7 +261,7 @@ class BasePage(Screen[None]):
     def _footer_item(self, command: Command) -> Text:
         key = command.keys.split()[0]
         item = Text.assemble((key_name(key), palette.KEY), f" {command.label}")
-        return self._footer.clickable(item, lambda: self.parlour.press(key))
+        return self._footer.clickable(item, lambda: self.parlour.press(key), command.label)
 
     @property
     def _room(self) -> int:

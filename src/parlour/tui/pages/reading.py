@@ -1,23 +1,21 @@
-"""Pages that are only read: a game's manual, and the statistics."""
+"""Pages that are only read: a game's manual or log, and the statistics."""
 
 from collections.abc import Iterable
 
-from rich.console import RenderableType
-from rich.text import Text
 from textual.widget import Widget
 
+from parlour.core.blocks import Block, Text
 from parlour.core.game import AnyGame
-from parlour.tui import palette
 from parlour.tui.commands import Command
 from parlour.tui.pages.page import BasePage
-from parlour.tui.widgets.basics import Scroller
+from parlour.tui.widgets.blocks import BLANK, parts_of
+from parlour.tui.widgets.pane import Pane, Sheet
 
 
 class ReadingPage(BasePage):
-    def __init__(self, heading: str, parts: Iterable[RenderableType]) -> None:
+    def __init__(self, heading: str, shown: Iterable[Block], newest_last: bool = False) -> None:
         super().__init__(heading)
-        self._text = Scroller()
-        self._text.show([Text(), *parts])
+        self._text = Pane(Sheet((BLANK, *parts_of(shown)), newest_last=newest_last))
 
     def body(self) -> Iterable[Widget]:
         yield self._text
@@ -27,5 +25,5 @@ class ReadingPage(BasePage):
 
 
 def manual(game: AnyGame) -> ReadingPage:
-    typing = Text("\nTyping moves", palette.KEY), Text(game.typing)
+    typing = Text("\nTyping moves", "warning"), Text(game.typing)
     return ReadingPage(f"How to play {game.title}", [Text(game.manual), *typing])

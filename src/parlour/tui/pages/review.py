@@ -20,8 +20,9 @@ from parlour.tui.background import Latest
 from parlour.tui.commands import Command
 from parlour.tui.pages.dialogs import Waiting
 from parlour.tui.pages.page import BasePage, spinning
-from parlour.tui.widgets.basics import Line, Scroller
-from parlour.tui.widgets.blocks import draw
+from parlour.tui.widgets.basics import Line
+from parlour.tui.widgets.blocks import BLANK, parts_of
+from parlour.tui.widgets.pane import Pane, Sheet
 from parlour.tui.widgets.stage import Sidenotes, Stage
 
 _BARS = "▁▂▃▄▅▆▇█"
@@ -65,11 +66,11 @@ class GameReviewPage(BasePage):
     def __init__(self, session: Session, found: Review) -> None:
         super().__init__(f"Review of {session.game.title}")
         self.number = _SUMMARY
-        self._session, self._review = session, found
-        self._stage, self._summary = Stage(), Scroller()
+        self._session, self.review = session, found
+        self._stage = Stage()
+        self._summary = Pane(Sheet((BLANK, *parts_of(reports.review_blocks(found)))))
         self._positions = Latest(self, self._show_position)
         self._charts = {standing.player: Line() for standing in found.standings}
-        self._summary.show([Text(), *draw(list(reports.review_blocks(found)))])
 
     def body(self) -> Iterable[Widget]:
         return self._summary, self._stage, *self._charts.values()
@@ -86,11 +87,11 @@ class GameReviewPage(BasePage):
         )
 
     def commands(self) -> list[Command]:
-        go, last = self._go, len(self._review.moves)
+        go, last = self._go, len(self.review.moves)
         if not last:
             return [self.back()]
-        key, leap = self._review.key_move, max(10, last // 20)
-        errs = any(move.is_error for move in self._review.moves)
+        key, leap = self.review.key_move, max(10, last // 20)
+        errs = any(move.is_error for move in self.review.moves)
         return [
             Command("right", partial(go, self.number + 1), "The next move", "Next"),
             Command("left", partial(go, self.number - 1), "The move before", "Previous"),
@@ -102,7 +103,7 @@ class GameReviewPage(BasePage):
             Command("home", partial(go, _SUMMARY), "The summary"),
             Command("end", partial(go, last), "The last move"),
             self.back(),
-            *(command._replace(label="") for command in self._scrolling()),
+            *self._scrolling(),
         ]
 
     def _scrolling(self) -> list[Command]:
@@ -120,7 +121,7 @@ class GameReviewPage(BasePage):
         super().redraw()
 
     def draw_heading(self, aside: str = "") -> None:
-        place = f"Move {self.number:,} of {len(self._review.moves):,}"
+        place = f"Move {self.number:,} of {len(self.review.moves):,}"
         super().draw_heading(place if self.number else "Summary")
 
     def on_resize(self) -> None:
@@ -128,14 +129,14 @@ class GameReviewPage(BasePage):
 
     @property
     def _move(self) -> ReviewedMove:
-        return self._review.moves[self.number - 1]
+        return self.review.moves[self.number - 1]
 
     def _go(self, number: int) -> None:
-        self.number = min(len(self._review.moves), max(_SUMMARY, number))
+        self.number = min(len(self.review.moves), max(_SUMMARY, number))
         self.redraw()
 
     def _next_error(self) -> None:
-        errors = [move.number for move in self._review.moves if move.is_error]
+        errors = [move.number for move in self.review.moves if move.is_error]
         later = [number for number in errors if number > self.number]
         self._go((later or errors)[0])
 
@@ -144,16 +145,15 @@ class GameReviewPage(BasePage):
 
     def _show_position(self, found: tuple[ReviewedMove, Study]) -> None:
         move, (shown, figures) = found
-        self._stage.show(
-            [*shown, *figures], Sidenotes(list(reports.move_notes(self._review, move)))
-        )
+        notes = list(reports.move_notes(self.review, move))
+        self._stage.show(shown, Sidenotes(notes, figures=figures))
         marks = (mark for block in shown if isinstance(block, Grid) for mark in block.marks)
         if played := next((mark for mark in marks if mark.role == "played"), None):
             self._stage.board.point_at((played.row, played.column))
 
     def _draw_chart(self) -> None:
         """A line for each player, with a bar for each move that fits around the one on show."""
-        moves, course = self._review.moves, self._review.course
+        moves, course = self.review.moves, self.review.course
         titles = [f"{course}, {who}" if len(self._charts) > 1 else course for who in self._charts]
         margin = max(map(cell_len, titles), default=0) + 2
         room = max(1, self._room - margin)

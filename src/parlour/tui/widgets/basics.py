@@ -29,9 +29,12 @@ class Label(Static):
         self._actions: list[Action] = []
         self._shown: RenderableType | None = None
 
-    def clickable(self, text: Text, action: Action) -> Text:
-        """The text, made to act on a click until `forget_clicks`."""
-        text.stylize(Style.from_meta({"action": len(self._actions)}))
+    def clickable(self, text: Text, action: Action, quick: str = "") -> Text:
+        """The text, made to act on a click until `forget_clicks`.
+
+        Only what has a `quick` name takes both clicks of a double click.
+        """
+        text.stylize(Style.from_meta({"action": len(self._actions), "quick": quick}))
         self._actions.append(action)
         return text
 
@@ -128,7 +131,13 @@ class Rows(OptionList, can_focus=False):
             Command("pagedown", self.action_page_down),
             Command("home", self.action_first),
             Command("end", self.action_last),
-            Command("enter space", self._choose, f"{verb} this line; or click it", verb),
+            Command(
+                "enter space",
+                self._choose,
+                f"{verb} this line; or click it",
+                verb,
+                subject=self.highlighted,
+            ),
         ]
 
     def render_line(self, y: int) -> Strip:
@@ -184,6 +193,11 @@ class Field(Input):
         typed = self.value.strip()
         self.clear()
         return typed
+
+
+def bar(share: float, colour: str, width: int) -> Text:
+    full = min(width, max(share > 0, round(share * width)))
+    return Text.assemble(("■" * full, colour), ("·" * (width - full), palette.LINE))
 
 
 def flow(items: Iterable[Text], width: int, gap: str = _GAP) -> Text:

@@ -10,12 +10,18 @@ from parlour.core.blocks import Role
 from parlour.tui import palette
 
 NARROW, WIDE = 2, 3
-CLOSED, FLAG = ".", "F"
+CLOSED, FLAG, QUESTION = ".", "F", "?"
+PRESSED = "_"
+"""Not a face of the game's, but a closed square around a number that is being pressed."""
 
 LEGEND = (
-    "■ closed   F flag   * mine   X the mine that went off   ! wrong flag\n"
-    "In a hint: ? look here   (1) a clue, underlined   ✓ safe   * mine   ◆ the move"
+    "■ closed   F flag   ? question mark   □ next to the number pressed\n"
+    "* mine   X the mine that went off   ! wrong flag\n"
+    "In a hint: ◇ look here   (1) a clue   ✓ safe   * mine   ◆ the move"
 )
+
+TENS = (("₀", "under 10%"), ("₁", "10 to 19%"), ("₂", "20 to 29%"))
+"""Enough of a key to the risks on a narrow board."""
 
 _NUMBER_COLOURS = (
     *(palette.BLUE, palette.GREEN, palette.RED, palette.VIOLET),
@@ -26,13 +32,15 @@ _LOOKS = {
     "0": (" ", palette.TEXT),
     CLOSED: ("■", f"{palette.LINE} on {palette.PANEL}"),
     FLAG: ("F", f"bold {palette.GOLD} on {palette.PANEL}"),
+    QUESTION: ("?", f"bold {palette.VIOLET} on {palette.PANEL}"),
+    PRESSED: ("□", f"bold {palette.TEXT} on {palette.LINE}"),
     "*": ("*", f"bold {palette.RED} on {palette.PANEL}"),
     "X": ("X", f"bold {palette.BACKGROUND} on {palette.RED}"),
     "!": ("!", f"bold {palette.BACKGROUND} on {palette.ORANGE}"),
 }
 _ROLES: dict[Role, tuple[str, str]] = {
-    "area": ("?", f"{palette.TEXT} on #2d4a6e"),
-    "clue": ("?", "underline on #5a4a1a"),
+    "area": ("◇", f"{palette.TEXT} on #2d4a6e"),
+    "clue": ("◇", "underline on #5a4a1a"),
     "safe": ("✓", f"bold {palette.GREEN} on #1f4d2b"),
     "mine": ("*", f"bold {palette.RED} on #5c2323"),
     "move": ("◆", f"bold {palette.BACKGROUND} on {palette.GREEN}"),
@@ -41,7 +49,7 @@ _ROLES: dict[Role, tuple[str, str]] = {
 }
 _RISK_BANDS = ((10, "#24503a"), (20, "#41522b"), (35, "#5e5022"), (50, "#6b4020"), (100, "#702b2b"))
 _CHEQUER = 0.07
-_SMALL_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SMALL_DIGITS = "₀₁₂₃₄₅₆₇₈₉"
 _CURSOR = Style(reverse=True, bold=True, color=palette.GOLD, bgcolor=palette.BACKGROUND)
 
 
@@ -61,14 +69,15 @@ def cell(
     Risks are chequered, so that neighbours do not run together: `odd` picks the shade.
     """
     glyph, look = _LOOKS.get(square, (square, f"bold {palette.TEXT}"))
-    if square == CLOSED and risk is not None and role != "move":
+    unflagged = square in (CLOSED, QUESTION)
+    if unflagged and risk is not None and role != "move":
         if 0 < risk < 100:
             return _risk_cell(risk, cursor, width, odd)
         role = "mine" if risk else "safe"
     style = Style.parse(look)
     if role:
         sign, highlight = _ROLES[role]
-        glyph = sign if square == CLOSED or role == "wrong" else glyph
+        glyph = sign if unflagged or role == "wrong" else glyph
         style += Style.parse(highlight)
     left, right = "[]" if cursor else "()" if role == "clue" else "  "
     text = f"{left}{glyph}{right}" if width == WIDE else f"{glyph} "
@@ -76,8 +85,8 @@ def cell(
 
 
 def _risk_cell(risk: int, cursor: bool, width: int, odd: bool) -> Segment:
-    """With no room for a per cent sign, small digits tell a risk from a clue."""
-    text = f"{risk:2}%" if width == WIDE else f"{risk:02}".translate(_SMALL_DIGITS)
+    """Where two digits would touch the next square's, only the tens are given, and small."""
+    text = f"{risk:2}%" if width == WIDE else f"{_SMALL_DIGITS[risk // 10]} "
     shade = next(colour for limit, colour in _RISK_BANDS if risk < limit)
     shade = Color.parse(shade).darken(_CHEQUER * odd).hex
     return Segment(text, _CURSOR if cursor else Style(color=palette.TEXT, bgcolor=shade))

@@ -1,5 +1,6 @@
 """The grid block: a board with a cursor, whose row and column names stay put as it scrolls."""
 
+import heapq
 import itertools
 import math
 from collections import Counter
@@ -19,28 +20,36 @@ from parlour.core.text import listed, percent
 from parlour.tui import palette
 from parlour.tui.commands import Command
 from parlour.tui.widgets import cells
-
-Square = tuple[int, int]
+from parlour.tui.widgets.mouse import BoardMouse, Square
 
 _BUTTONS: dict[int, MouseButton] = {1: "primary", 2: "middle", 3: "secondary"}
 _STEPS = (("left", "h", 0, -1), ("down", "j", 1, 0), ("up", "k", -1, 0), ("right", "l", 0, 1))
 _LEAP = 5
 _CROWD = 20
+_SAFEST = 4
 _NAME, _CURRENT_NAME = Style.parse(palette.MUTED), Style.parse(palette.KEY)
 
 
+def gesture_for(grid: Grid, pressed: str, square: Square) -> Gesture | None:
+    """What a button or a key does to this square, if anything."""
+    face = grid.rows[square[0]][square[1]]
+    fitting = (g for g in grid.gestures if pressed in (*g.buttons, g.key) and face in g.faces)
+    return next(fitting, None)
+
+
 def move_for(grid: Grid, pressed: str, square: Square) -> str:
-    """The move of a button or a key, if it has one. Where none applies, the game will say why."""
-    row, column = square
-    gestures = [each for each in grid.gestures if pressed in (*each.buttons, each.key)]
-    fitting = [each for each in gestures if grid.rows[row][column] in each.faces] or gestures
-    return f"{fitting[0].verb} {square_name(row, column)}" if fitting else ""
+    gesture = gesture_for(grid, pressed, square)
+    return f"{gesture.verb} {square_name(*square)}" if gesture else ""
 
 
 def mouse_help(grid: Grid) -> str:
     """What the mouse does on this board."""
     sentences = []
-    for button, name in (("primary", "Click"), ("secondary", "Right-click or Ctrl-click")):
+    for button, name in (
+        ("primary", "Click"),
+        ("secondary", "Right-click or Ctrl-click"),
+        ("middle", "Press both buttons"),
+    ):
         if verbs := [each.verb for each in grid.gestures if button in each.buttons]:
             sentences.append(f"{name} to {listed(verbs, 'or')}.")
     return " ".join([*sentences, "Shift and an arrow leaps."])
@@ -64,6 +73,18 @@ def _usual_risk(grid: Grid) -> int | None:
     return None
 
 
+def _safest(grid: Grid) -> list[tuple[str, str]]:
+    """The squares of least risk, with their risks in full."""
+    risks = (
+        (risk, row, column)
+        for row, line in enumerate(grid.odds or ())
+        for column, risk in enumerate(line)
+        if risk is not None
+    )
+    best = heapq.nsmallest(_SAFEST, risks)
+    return [("", ""), ("Safest", ""), *((f"{square_name(*at):4}", percent(r)) for r, *at in best)]
+
+
 class GridView(ScrollView, can_focus=False):
     """Draws only the squares in sight, so the size of the board does not matter."""
 
@@ -76,6 +97,8 @@ class GridView(ScrollView, can_focus=False):
         self._cell_width = cells.WIDE
         self._roles: dict[Square, Role] = {}
         self._usual_risk: int | None = None
+        self._mouse = BoardMouse(self._gesture)
+        self._pressed: set[Square] = set()
 
     def show(self, grid: Grid, cell_width: int) -> None:
         old = self.grid
@@ -87,15 +110,16 @@ class GridView(ScrollView, can_focus=False):
             if before != after:
                 self._redraw_row(row)
         self.grid, self._cell_width = grid, cell_width
+        self._press(set())
         self._roles = {(mark.row, mark.column): mark.role for mark in grid.marks}
         self._usual_risk = _usual_risk(grid)
         self.virtual_size = natural_size(grid, cell_width)
         if self.cursor or grid.gestures:
-            self.point_at(self.cursor or self._centre)
+            self.point_at(self.cursor or self._centre, reveal=not self._mouse.is_down)
         if grid.marks and grid.marks != old.marks:
             self._follow_marks()
 
-    def point_at(self, square: Square) -> None:
+    def point_at(self, square: Square, reveal: bool = True) -> None:
         """Put the cursor on this square, or the nearest one, and bring it into sight."""
         rows = self.grid.rows
         square = clamp(square[0], 0, len(rows) - 1), clamp(square[1], 0, len(rows[0]) - 1)
@@ -104,8 +128,10 @@ class GridView(ScrollView, can_focus=False):
                 self._redraw_row(row)
             self.refresh(Region(0, 0, self.size.width, 1))
             self.cursor = square
+            self._press(set())
             self.when_moved()
-        self._reveal(square)
+        if reveal:
+            self._reveal(square)
 
     def describe_cursor(self) -> str:
         """The name of the square under the cursor, and its risk if the odds are on."""
@@ -115,9 +141,11 @@ class GridView(ScrollView, can_focus=False):
         return name if risk is None else f"{name}, risk {percent(risk)}"
 
     def facts(self) -> list[Facts]:
-        """The risk that is left off the board, if one is."""
-        risk = self._usual_risk
-        return [] if risk is None else [Facts((("Risk of ■", f"{risk}%"),))]
+        """What the board has no room to say of the odds."""
+        items = [] if self._usual_risk is None else [("Risk of ■", f"{self._usual_risk}%")]
+        if self.grid.odds and self._cell_width == cells.NARROW:
+            items += [*cells.TENS, *_safest(self.grid)]
+        return [Facts((("", ""), *items))] if items else []
 
     def commands(self, arrows: bool = True) -> list[Command]:
         found = []
@@ -133,25 +161,63 @@ class GridView(ScrollView, can_focus=False):
 
     def _command(self, gesture: Gesture) -> Command:
         verb, act = gesture.verb.capitalize(), partial(self._act, gesture.key or "primary")
-        return Command(
-            gesture.key or "space enter", act, f"{verb} the square under the cursor", verb
-        )
+        keys, about = gesture.key or "space enter", f"{verb} the square under the cursor"
+        made = self.cursor and gesture_for(self.grid, gesture.key or "primary", self.cursor)
+        return Command(keys, act, about, verb, subject=made)
 
     def _act(self, pressed: str) -> None:
         if self.cursor:
-            self.when_gestured(pressed, self.cursor)
+            self._gesture(pressed, self.cursor)
 
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        x, y = event.x - _margin(self.grid), event.y - 1
+    def _gesture(self, pressed: str, square: Square) -> None:
+        self._show_reach(pressed, square)
+        self.when_gestured(pressed, square)
+
+    def _show_reach(self, pressed: str, square: Square) -> None:
+        """Press down the squares around this one that a gesture would act on."""
+        gesture, rows = gesture_for(self.grid, pressed, square), self.grid.rows
+        near = itertools.product(*(range(max(0, at - 1), at + 2) for at in square))
+        faces = gesture.neighbours if gesture else ""
+        on_board = ((r, c) for r, c in near if r < len(rows) and c < len(rows[r]))
+        self._press({(r, c) for r, c in on_board if rows[r][c] in faces})
+
+    def _press(self, squares: set[Square]) -> None:
+        for row, _ in squares ^ self._pressed:
+            self._redraw_row(row)
+        self._pressed = squares
+
+    def take_mouse(self, event: events.MouseEvent) -> bool:
+        """Follow the mouse from a press on the board. Gives whether any button is still down."""
+        square = self._square_at(event)
+        if isinstance(event, events.MouseDown) and event.button in _BUTTONS:
+            button = "secondary" if event.ctrl or event.meta else _BUTTONS[event.button]
+            self._mouse.press(event.button, button, square, event.time)
+        self._mouse.move(square)
+        if self._mouse.button and square:
+            self.point_at(square, reveal=False)  # The board must not scroll under the pointer.
+            self._show_reach(self._mouse.button, square)
+        if isinstance(event, events.MouseUp):
+            self._mouse.release(event.button)
+        return self._mouse.is_down
+
+    def let_go(self) -> None:
+        """Forget the buttons that are down, as their releases will go elsewhere."""
+        self._mouse = BoardMouse(self._gesture)
+
+    def _square_at(self, event: events.MouseEvent) -> Square | None:
+        at = event.screen_offset - self.content_region.offset
+        x, y = at.x - _margin(self.grid), at.y - 1
         row, column = self.scroll_offset.y + y, self._first_column + x // self._cell_width
-        on_board = min(x, y) >= 0 and row < len(self.grid.rows) and column < len(self.grid.rows[0])
-        if on_board and event.button in _BUTTONS:
-            self.point_at((row, column))
-            self._act("secondary" if event.ctrl or event.meta else _BUTTONS[event.button])
+        in_sight = min(x, y) >= 0 and self.size.contains(*at)
+        on_board = row < len(self.grid.rows) and column < len(self.grid.rows[0])
+        return (row, column) if in_sight and on_board else None
 
     def on_resize(self) -> None:
+        self.call_after_refresh(self._reveal_cursor)
+
+    def _reveal_cursor(self) -> None:
         if self.cursor:
-            self.call_after_refresh(self._reveal, self.cursor)
+            self._reveal(self.cursor)
 
     def render_line(self, y: int) -> Strip:
         margin, row, first = _margin(self.grid), self.scroll_offset.y + y - 1, self._first_column
@@ -205,7 +271,7 @@ class GridView(ScrollView, can_focus=False):
     def _cell(self, row: int, column: int) -> Segment:
         risk = cells.whole_percent(self._risk(row, column))
         return cells.cell(
-            self.grid.rows[row][column],
+            cells.PRESSED if (row, column) in self._pressed else self.grid.rows[row][column],
             self._roles.get((row, column)),
             None if risk == self._usual_risk else risk,
             (row, column) == self.cursor,

@@ -20,13 +20,15 @@ class Button(NamedTuple):
     label: str
     run: Action
     key: str = ""
+    quick: bool = False
+    """Whether a double click presses it twice."""
 
 
 class PromptPanel(Widget):
-    def __init__(self) -> None:
+    def __init__(self, crossed_off: str = "") -> None:
         super().__init__()
         self.field = Field()
-        self.crossed_off: set[str] = set()
+        self.crossed_off = set(crossed_off)
         self.when_crossed_off: Action = lambda: None
         self._message = Label("message")
         self._bar = Label("buttons")
@@ -81,7 +83,9 @@ class PromptPanel(Widget):
         self._bar.display = bool(self._buttons)
         self._bar.forget_clicks()
         faces = (
-            self._bar.clickable(_face(button, number == self._chosen), button.run)
+            self._bar.clickable(
+                _face(button, number == self._chosen), button.run, button.label * button.quick
+            )
             for number, button in enumerate(self._buttons)
         )
         self._bar.show(flow(faces, self.size.width or self.app.size.width, " "))
@@ -93,7 +97,8 @@ class PromptPanel(Widget):
         for key in self._keys:
             crossed = key in self.crossed_off
             face = Text(f"-{key}-", f"strike {palette.LINE}") if crossed else Text(f" {key} ", "b")
-            line.append(self._keypad.clickable(face, partial(self.cross_off, CROSS_OFF + key)))
+            toggle = partial(self.cross_off, CROSS_OFF + key)
+            line.append(self._keypad.clickable(face, toggle, "keypad"))
         line.append(f"   To cross off, click or enter {CROSS_OFF}{self._keys[1:3]}", palette.MUTED)
         self._keypad.show(line)
 

@@ -12,6 +12,7 @@ from parlour.tui import palette
 
 _SEATS = (("●", palette.BLUE), ("▲", palette.ORANGE), ("◆", palette.VIOLET), ("■", palette.TEAL))
 _SQUARE_HEIGHT = 4
+"""A compact square is a row less, as its players share the row of its price."""
 _NARROWEST, _WIDEST = 13, 26
 _FEWEST_ACROSS = 3
 
@@ -21,33 +22,33 @@ def legend(ring: Ring) -> str:
     return f"● and ▲ are the players. {owner}, and ★ marks it {ring.improvement}."
 
 
-def ring_height(ring: Ring, width: int) -> int:
-    return _shape(ring, width)[1] * _SQUARE_HEIGHT
+def ring_height(ring: Ring, compact: bool, width: int) -> int:
+    return _shape(ring, width)[1] * (_SQUARE_HEIGHT - compact)
 
 
 class RingView(Widget):
     def __init__(self) -> None:
         super().__init__()
-        self._ring = Ring((), ())
+        self._ring, self._compact = Ring((), ()), False
 
-    def show(self, ring: Ring) -> None:
-        if ring != self._ring:
-            self._ring = ring
+    def show(self, ring: Ring, compact: bool) -> None:
+        if (ring, compact) != (self._ring, self._compact):
+            self._ring, self._compact = ring, compact
             self.refresh()
 
     def render(self) -> Text:
-        ring, room = self._ring, self.size.width
+        ring, room, height = self._ring, self.size.width, _SQUARE_HEIGHT - self._compact
         columns, rows = _shape(ring, room)
         width = min(_WIDEST, max(_NARROWEST, room // columns))
         boxes = {
-            place: _box(ring, number, width)
+            place: _box(ring, number, width, self._compact)
             for number, place in enumerate(_clockwise(columns, rows)[: len(ring.squares)])
         }
-        blank = [Text(" " * width)] * _SQUARE_HEIGHT
+        blank = [Text(" " * width)] * height
         inner = (columns - 2) * width
-        middle = itertools.chain(_middle(ring, inner), itertools.repeat(Text()))
+        middle = itertools.chain(_middle(ring, inner, height), itertools.repeat(Text()))
         lines = []
-        for row, line in itertools.product(range(rows), range(_SQUARE_HEIGHT)):
+        for row, line in itertools.product(range(rows), range(height)):
             parts = [boxes.get((row, column), blank)[line] for column in range(columns)]
             if 0 < row < rows - 1:
                 parts[1:-1] = [_fit(next(middle), inner, "center")]
@@ -76,21 +77,32 @@ def _seat(seat: int) -> tuple[str, str]:
     return _SEATS[seat % len(_SEATS)]
 
 
-def _box(ring: Ring, number: int, width: int) -> list[Text]:
+def _box(ring: Ring, number: int, width: int, compact: bool) -> list[Text]:
     square, inner = ring.squares[number], width - 2
     edge = palette.LINE if square.owner is None else _seat(square.owner)[1]
     here = [seat for seat, token in enumerate(ring.tokens) if token.square == number]
     detail = Text.assemble(" ", square.detail, (" ★" if square.improved else "", palette.KEY))
     label = f"{number} "
-    contents = (
-        _fit(detail, inner - len(label)).append(label, palette.MUTED),
-        Text().join(_token(ring, seat, inner // len(here)) for seat in here),
-    )
+    if compact:
+        signs = Text().join(_sign(seat) for seat in here)
+        room = inner - signs.cell_len
+        aside = Text(f" {label}" if detail.cell_len + len(label) < room else "", palette.MUTED)
+        contents = [_fit(detail, room - aside.cell_len).append(signs).append(aside)]
+    else:
+        contents = [
+            _fit(detail, inner - len(label)).append(label, palette.MUTED),
+            Text().join(_token(ring, seat, inner // len(here)) for seat in here),
+        ]
     return [
         Text.assemble(("╭", edge), _edge(Text(square.name, "bold"), inner, edge), ("╮", edge)),
         *(Text.assemble(("│", edge), _fit(line, inner), ("│", edge)) for line in contents),
         Text.assemble(("╰", edge), _edge(_owner(ring, square), inner, edge), ("╯", edge)),
     ]
+
+
+def _sign(seat: int) -> Text:
+    sign, colour = _seat(seat)
+    return Text(sign, f"bold {palette.BACKGROUND} on {colour}")
 
 
 def _token(ring: Ring, seat: int, width: int) -> Text:
@@ -116,7 +128,7 @@ def _edge(words: Text, width: int, colour: str) -> Text:
     return Text.assemble(inset, ("─" * (width - inset.cell_len), colour))
 
 
-def _middle(ring: Ring, width: int) -> list[Text]:
+def _middle(ring: Ring, width: int, height: int) -> list[Text]:
     """Each player's balance, and the last roll."""
     balances = [f"{token.balance:,}" for token in ring.tokens]
     digits = max(map(len, balances), default=0)
@@ -135,7 +147,7 @@ def _middle(ring: Ring, width: int) -> list[Text]:
     ]
     die = Text.assemble(("Last roll ", palette.MUTED), (f"[{ring.die}]", "bold"))
     lines = [*players, die if ring.die else Text()]
-    return [Text(), *lines] if len(lines) < _SQUARE_HEIGHT else lines
+    return [Text(), *lines] if len(lines) < height else lines
 
 
 def _fit(text: Text, width: int, align: Literal["left", "center"] = "left") -> Text:

@@ -1,41 +1,44 @@
 """A screen's blocks and the coach's notes, arranged to suit the blocks and the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from typing import NamedTuple, TypeVar
 
-from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Container
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.widget import Widget
 
 from parlour.core import blocks
-from parlour.core.blocks import Block, Facts, Grid, GuessList, Meter, Ring, Table
+from parlour.core.blocks import Block, Facts, Grid, GuessList, Log, Meter, NumberLine, Ring, Table
 from parlour.tui.commands import Command
 from parlour.tui.widgets import cells
-from parlour.tui.widgets.basics import Label, Scroller, flow
-from parlour.tui.widgets.blocks import NO_ANNOTATIONS, Annotations, draw, figures
+from parlour.tui.widgets.arrangement import RUINOUS, Plan, above, beside, best_of, slot
+from parlour.tui.widgets.blocks import (
+    NO_ANNOTATIONS,
+    Annotations,
+    Part,
+    StatusLine,
+    parts_of,
+    widths_of,
+)
 from parlour.tui.widgets.grid import GridView, natural_size
+from parlour.tui.widgets.pane import Pane, Sheet
 from parlour.tui.widgets.ring import RingView, ring_height
 
 B = TypeVar("B")
 
-_NOTES_WIDTH, _NOTES_HEIGHT = 27, 3
-"""The least room worth giving to the notes, beside a board and under it."""
+Filling = tuple[Widget, Callable[[], None]]
+"""A widget, and how to fill it if it is given room."""
+
+_PADDING, _NOTES_FRAME = 2, 3
+_NOTES_WIDTH = 27
+"""The least room worth giving to the notes."""
 _FACTS_WIDTH = 16
-_LIST_WIDTH = 42
-_NOTES_FRAME = 4
-"""The columns taken by the notes' edge, padding and scroll bar."""
-
-
-class Arrangement(NamedTuple):
-    """A CSS grid that the board, the other blocks and the notes fill in that order."""
-
-    columns: str
-    rows: str
-    board_columns: int = 1
-    board_rows: int = 1
-    notes_columns: int = 1
+_LOG_LINES = 3
+"""How much of a log must be in sight."""
+_CRAMPED_ROWS = 8
+_LIST, _NOTES, _POSITION = 1, 3, 4
+"""What it costs to hide a row of each."""
 
 
 class Sidenotes(NamedTuple):
@@ -47,7 +50,7 @@ class Sidenotes(NamedTuple):
     filler: Sequence[blocks.Text] = ()
     """What is shown where having no notes would leave a hole."""
     figures: Sequence[Block] = ()
-    """What is drawn under the latest notes."""
+    """What is drawn to go with the latest notes."""
 
 
 def first(kind: type[B], shown: Sequence[Block]) -> B | None:
@@ -59,20 +62,16 @@ class Stage(Widget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.board = GridView()
-        self.rest = Scroller("rest")
-        self.notes = Scroller("notes")
-        self._ring = RingView()
-        self._status = Label("status")
-        self._floor = Container(self.board, self._ring, self.rest, self.notes, id="floor")
+        self.board, self.ring = GridView(), RingView()
+        self.status, self.rest = Pane(id="status"), Pane(id="rest")
+        self.side, self.notes = Pane(id="side"), Pane(id="notes")
         self._blocks: Sequence[Block] = ()
         self._notes = Sidenotes()
         self._annotations = NO_ANNOTATIONS
-        self._drawn: dict[Widget, object] = {}
+        self._regions: dict[Widget, Region | None] = {}
 
     def compose(self) -> ComposeResult:
-        yield self._status
-        yield self._floor
+        yield from self._widgets
 
     def show(
         self, shown: Sequence[Block], notes: Sidenotes, annotations: Annotations = NO_ANNOTATIONS
@@ -82,104 +81,138 @@ class Stage(Widget):
 
     def commands(self) -> list[Command]:
         return [
-            Command("pageup", lambda: self._scroll(-1), "Scroll the text back"),
-            Command("pagedown", lambda: self._scroll(1), "Scroll the text on"),
+            Command("pageup", partial(self._turn, -1), "Scroll the text back"),
+            Command("pagedown", partial(self._turn, 1), "Scroll the text on"),
         ]
 
     def on_resize(self) -> None:
         self._arrange()
 
+    @property
+    def _widgets(self) -> tuple[Widget, ...]:
+        return self.status, self.board, self.ring, self.rest, self.side, self.notes
+
+    def _turn(self, pages: int) -> None:
+        for pane in (self.rest, self.side, self.notes):
+            pane.turn(pages)
+
     def _arrange(self) -> None:
         room = self.size if self.size.area else self.app.size
-        grid, ring = first(Grid, self._blocks), first(Ring, self._blocks)
-        self.board.display, self._ring.display = bool(grid), bool(ring and not grid)
-        said = notes = [*self._notes.earlier, *self._notes.latest]
-        if grid:
-            plan, notes = self._place_grid(grid, room), said or [*self._notes.filler]
-        elif ring:
-            self._ring.show(ring)
-            plan = _around_ring(ring_height(ring, room.width), bool(said))
-        elif _suits_a_column(self._blocks) and room.width >= _LIST_WIDTH + _NOTES_WIDTH:
-            plan = Arrangement(f"{max(_LIST_WIDTH, room.width // 2)} 1fr", "1fr")
-            notes = said or [*self._notes.filler]
+        if grid := first(Grid, self._blocks):
+            plan = self._around_grid(grid, room)
         else:
-            height = min(room.height // 3, self._height_of(said, room.width - _NOTES_FRAME))
-            height = room.height * 3 // 5 if self._notes.figures else height
-            plan = Arrangement("1fr", f"1fr {height}" if said else "1fr")
-        self._follow(plan)
-        self._show_blocks(bool(grid), room.width)
-        self._show_notes([*notes, *self._notes.figures])
+            ring = first(Ring, self._blocks)
+            below = self._around_ring(ring, room) if ring else self._around_lists(room)
+            facts = sorted(self._only(Facts, Meter), key=_figure_count)
+            shown = facts and room.height >= _CRAMPED_ROWS
+            status = Sheet((StatusLine(tuple(facts)),) if shown else ())
+            plan = above(_text(self.status, status, _POSITION), below)
+        regions: dict[Widget, Region | None] = dict.fromkeys(self._widgets)
+        for (widget, fill), region in plan(room.region).regions if plan else ():
+            fill()
+            regions[widget] = region if region.area else None
+        for widget, place in regions.items():
+            if place != self._regions.get(widget, ()):
+                _put(widget, place)
+        self._regions = regions
 
-    def _place_grid(self, grid: Grid, room: Size) -> Arrangement:
+    def _around_grid(self, grid: Grid, room: Size) -> Plan[Filling] | None:
         roomy = natural_size(grid, cells.WIDE).width + _FACTS_WIDTH <= room.width
         cell_width = cells.WIDE if roomy else cells.NARROW
         self.board.show(grid, cell_width)
         width, height = natural_size(grid, cell_width)
+        whole = height < room.height or room.height < _CRAMPED_ROWS
+        weight = 2 * RUINOUS if whole else _POSITION
+        board: Plan[Filling] = slot((self.board, lambda: None), lambda _: height, weight)
+        known = Sheet((*self._only(Facts, Meter), *self.board.facts()))
+        facts = _text(self.rest, known, _POSITION if whole else 0)
+        notes = self._said([*self._only(blocks.Text, Table, NumberLine), *self._notes.figures])
         if width + 1 + _NOTES_WIDTH <= room.width:
-            facts = len(list(figures([*self._blocks, *self.board.facts()]))) + 1
-            rows = "2fr 1fr" if first(blocks.Text, self._blocks) else f"{facts} 1fr"
-            return Arrangement(f"{width + 1} 1fr", rows, board_rows=2)
+            return beside(board, above(facts, notes), width + 1)
         # Where even the board is cramped, it gets all the room.
         side = _FACTS_WIDTH if room.width >= 3 * _FACTS_WIDTH else 0
-        below = _NOTES_HEIGHT if room.height >= 3 * _NOTES_HEIGHT else 0
-        across, down = min(width + 1, room.width - side), min(height, room.height - below)
-        return Arrangement(f"{across} 1fr", f"{down} 1fr", notes_columns=2)
+        return above(beside(board, facts, min(width + 1, room.width - side)), notes)
 
-    def _follow(self, plan: Arrangement) -> None:
-        if self._is_new(self._floor, plan):
-            self._floor.set_styles(
-                f"grid-size: {len(plan.columns.split())};"
-                f"grid-columns: {plan.columns}; grid-rows: {plan.rows};"
-            )
-            self.board.styles.row_span = plan.board_rows
-            self._ring.styles.column_span = plan.board_columns
-            self.notes.styles.column_span = plan.notes_columns
-            self._floor.refresh(layout=True)
+    def _around_ring(self, ring: Ring, room: Size) -> Plan[Filling]:
+        drawn = [*self._only(Table, NumberLine), *self._notes.figures]
+        log, half = self._listing(), room.width // 2
+        notes = self._said(drawn, filler=False)
+        other = beside(self._said((), filler=False), self._drawn(drawn), half)
+        below = best_of(beside(log, notes, half, room.width // 3), above(log, other, grow_top=True))
+        return best_of(*(above(self._ring(ring, compact), below) for compact in (False, True)))
 
-    def _show_blocks(self, beside_grid: bool, width: int) -> None:
-        """Figures stay in sight above a list that scrolls, or stand in a column beside a grid."""
-        apart = (Grid, Ring) if beside_grid else (Grid, Ring, Facts, Meter)
-        rest = [block for block in self._blocks if not isinstance(block, apart)]
-        if beside_grid:
-            rest += self.board.facts()
-        status = Text() if beside_grid else flow(figures(self._blocks), width - 2)
-        self._status.set_class(not status, "empty")
-        self._status.show(status)
-        if self._is_new(self.rest, (rest, self._annotations, width)):
-            self.rest.label.forget_clicks()
-            self.rest.show(draw(rest, self._annotations))
-            self.rest.anchor(not beside_grid)
+    def _ring(self, ring: Ring, compact: bool) -> Plan[Filling]:
+        fill = partial(self.ring.show, ring, compact)
+        return slot((self.ring, fill), partial(ring_height, ring, compact), RUINOUS / 2)
 
-    def _show_notes(self, notes: Sequence[Block]) -> None:
-        self.notes.display = bool(notes)
-        if self._is_new(self.notes, notes):
-            self.notes.show(draw(notes))
-            self.notes.call_after_refresh(self._scroll_past, self._notes.earlier)
+    def _around_lists(self, room: Size) -> Plan[Filling]:
+        """The lists keep the top left corner. The rest goes wherever least is hidden."""
+        tables, figures = self._only(Table, NumberLine), self._notes.figures
+        single = len(self._only(GuessList)) < 2
+        lists, across = self._listing(), room.width
+        narrowest, widest = (n + _PADDING for n in _widths(self._listed()))
+        left = max(widest, across // 2), across // 2, narrowest
+        filler = single and left[0] + _NOTES_WIDTH <= across
+        stacked, banded = [], []
+        for apart, along in ((tables, figures), ([*tables, *figures], ())):
+            side, notes = self._drawn(apart), self._said(along, filler)
+            stacked.append(beside(above(lists, side, grow_top=True), notes, *left))
+            banded.append(above(beside(lists, side, *left), notes, grow_top=True))
+        under = beside(self._drawn(tables), self._said(figures, filler), across // 2, across // 3)
+        plans = [*stacked, *banded] if single else [*banded, *stacked]
+        return best_of(*plans, above(lists, under, grow_top=True))
 
-    def _scroll_past(self, notes: Sequence[blocks.Text]) -> None:
-        self.notes.scroll_to(y=self._height_of(notes, self.notes.label.size.width), immediate=True)
+    def _only(self, *kinds: type) -> list[Block]:
+        return [block for block in self._blocks if isinstance(block, kinds)]
 
-    def _scroll(self, pages: int) -> None:
-        for scroller in (self.rest, self.notes):
-            scroller.release_anchor()
-            scroller.scroll_relative(y=pages * max(1, scroller.size.height - 1))
+    def _listed(self) -> tuple[Part, ...]:
+        return tuple(parts_of(self._only(GuessList, Log, blocks.Text), self._annotations))
 
-    def _height_of(self, notes: Sequence[blocks.Text], width: int) -> int:
-        return sum(len(Text(note.text).wrap(self.app.console, max(1, width))) for note in notes)
+    def _listing(self) -> Plan[Filling] | None:
+        """The guesses or the log, and what the game has to say of them."""
+        parts = self._listed()
+        if self._only(Log):
+            sheet = Sheet(parts, max(0, len(parts) - _LOG_LINES), newest_last=True)
+            return _text(self.rest, sheet, _LIST, fewest_rows=2)
+        remarks = len(self._only(blocks.Text))
+        weight = _POSITION if remarks else _LIST
+        return _text(self.rest, Sheet(parts, newest_last=True), weight, fewest_rows=5)
 
-    def _is_new(self, widget: Widget, content: object) -> bool:
-        """Whether this differs from what the widget was last given, which it now becomes."""
-        changed = self._drawn.get(widget) != content
-        self._drawn[widget] = content
-        return changed
+    def _drawn(self, figures: Sequence[Block]) -> Plan[Filling] | None:
+        return _text(self.side, Sheet(tuple(parts_of(figures))), _NOTES, fewest_rows=3)
+
+    def _said(self, figures: Sequence[Block], filler: bool = True) -> Plan[Filling] | None:
+        latest, earlier = self._notes.latest, self._notes.earlier
+        if not (latest or figures):
+            sheet = Sheet(tuple(self._notes.filler if filler else ()))
+            return _text(self.notes, sheet, 0, frame=_NOTES_FRAME)
+        sheet = Sheet((*earlier, *parts_of([*latest, *figures])), len(earlier))
+        return _text(self.notes, sheet, _NOTES, fewest_rows=3, frame=_NOTES_FRAME)
 
 
-def _around_ring(height: int, with_notes: bool) -> Arrangement:
-    if with_notes:
-        return Arrangement("1fr 1fr", f"{height} 1fr", board_columns=2)
-    return Arrangement("1fr", f"{height} 1fr")
+def _text(
+    pane: Pane, sheet: Sheet, weight: int, fewest_rows: int = 0, frame: int = _PADDING
+) -> Plan[Filling] | None:
+    if not sheet.parts:
+        return None
+    narrowest, widest = _widths(sheet.parts[sheet.fresh :])
+    narrowest = max(narrowest + frame, _NOTES_WIDTH - 1 if frame == _NOTES_FRAME else 0)
+    height = cache(lambda width: sheet.height(width - frame))
+    fill = partial(pane.show, sheet)
+    return slot((pane, fill), height, weight, fewest_rows, narrowest, widest + frame)
 
 
-def _suits_a_column(shown: Sequence[Block]) -> bool:
-    lists = sum(isinstance(block, GuessList) for block in shown)
-    return lists < 2 and not first(Table, shown)
+def _figure_count(block: Block) -> int:
+    return len(block.items) if isinstance(block, Facts) else 1
+
+
+def _widths(parts: Iterable[Part]) -> tuple[int, int]:
+    least, most = zip((0, 0), *map(widths_of, parts), strict=True)
+    return max(least), max(most)
+
+
+def _put(widget: Widget, region: Region | None) -> None:
+    widget.display = bool(region)
+    if region:
+        styles = widget.styles
+        styles.offset, styles.width, styles.height = region.offset, region.width, region.height

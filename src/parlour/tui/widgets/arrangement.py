@@ -1,0 +1,79 @@
+"""Sharing a screen's room among its panes, so that the least that matters is left out of sight."""
+
+from collections.abc import Callable, Iterable
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from textual.geometry import Region
+
+T = TypeVar("T")
+
+RUINOUS = 1000
+"""The cost of a row or a column without which a pane is of no use."""
+_SQUEEZE = 0.01
+"""The cost of a column that a pane can do without."""
+
+
+class Placing(NamedTuple, Generic[T]):
+    cost: float
+    regions: tuple[tuple[T, Region], ...] = ()
+
+
+class Plan(Protocol[T]):
+    def __call__(self, room: Region, /) -> Placing[T]: ...
+
+
+def slot(
+    thing: T,
+    height: Callable[[int], int],
+    weight: float,
+    fewest_rows: int = 0,
+    narrowest: int = 0,
+    widest: int = 0,
+) -> Plan[T]:
+    """Room for one thing, whose `height` depends on its width. A hidden row costs `weight`."""
+
+    def place(room: Region) -> Placing[T]:
+        rows = height(room.width)
+        lacking = max(0, min(rows, fewest_rows) - room.height) + max(0, narrowest - room.width)
+        cost = weight * max(0, rows - room.height) + _SQUEEZE * max(0, widest - room.width)
+        return Placing(cost + RUINOUS * lacking, ((thing, room),))
+
+    return place
+
+
+def beside(left: Plan[T] | None, right: Plan[T] | None, *widths: int) -> Plan[T] | None:
+    """Two plans side by side, with the best of these widths for the left one."""
+    if not (left and right):
+        return left or right
+    return lambda room: _cheapest(
+        _both(left, right, *room.split_vertical(min(max(0, width), room.width))) for width in widths
+    )
+
+
+def above(top: Plan[T] | None, bottom: Plan[T] | None, *, grow_top: bool = False) -> Plan[T] | None:
+    """One plan over another. Rows that neither needs go to the lower, unless `grow_top`."""
+    if not (top and bottom):
+        return top or bottom
+    return lambda room: _cheapest(
+        _both(top, bottom, *room.split_horizontal(rows))
+        for rows in sorted(range(room.height + 1), reverse=grow_top)
+    )
+
+
+def best_of(*plans: Plan[T] | None) -> Plan[T]:
+    """The plan that hides least, and of equals the first."""
+    return lambda room: _cheapest(plan(room) for plan in plans if plan)
+
+
+def _both(one: Plan[T], other: Plan[T], here: Region, there: Region) -> Placing[T]:
+    first, second = one(here), other(there)
+    return Placing(first.cost + second.cost, first.regions + second.regions)
+
+
+def _cheapest(placings: Iterable[Placing[T]]) -> Placing[T]:
+    seen = []
+    for placing in placings:
+        if not placing.cost:
+            return placing
+        seen.append(placing)
+    return min(seen, key=lambda placing: round(placing.cost, 6), default=Placing(0))
