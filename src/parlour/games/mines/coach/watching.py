@@ -93,7 +93,7 @@ def _with_solver(view: MinesView, prover: Prover, squares: list[int]) -> Iterato
             yield from missed.told(_STEPS_TOLD)
         return
     yield MustGuess(analysis.exact)
-    if risky == [(choice := advice.choose(view)).move]:
+    if squares == [(choice := advice.choose(view)).move]:
         yield from advice.why_guess(view, choice)
         return
     yield guess
