@@ -12,7 +12,8 @@ from property import plain
 from parlour.core.claims import Speech
 from parlour.games.property import rules
 from parlour.games.property.board import NAMES
-from parlour.games.property.coach import figures, questions, reasons, settling, situation
+from parlour.games.property.coach import advice, figures, questions, reasons, settling, situation
+from parlour.games.property.coach.decision import Decision
 from parlour.games.property.game_length import endless
 from parlour.games.property.solver import appraise
 from parlour.games.property.state import PropertyState
@@ -30,7 +31,18 @@ class Scene(NamedTuple):
 
     @property
     def found(self):
-        return appraise(self.state.rules, self.state.position, thorough=True)
+        return advice.weigh(Decision(self.state.rules, self.state.position, ("", "")))
+
+    @property
+    def own_move(self):
+        return appraise(self.state.rules, self.state.position).best.move
+
+    def is_close(self, move):
+        """Whether the long look cannot tell a move from the best, or the quick look prefers it."""
+        found = appraise(self.state.rules, self.state.position, thorough=True)
+        unit, places, least = (1, 0, 1) if found.horizon else (100, 1, 0.1)
+        gap, margin = (round(unit * figure, places) for figure in found.of(move)[3:5])
+        return gap <= max(margin, least) or move == self.own_move
 
 
 def check(text, scene):
@@ -47,7 +59,7 @@ def check(text, scene):
             assert claim.appraisal == at.found
         if isinstance(claim, reasons.Reason):
             assert claim.better == at.found.best.move
-            assert at.found.of(claim.worse).clearly_worse
+            assert not at.is_close(claim.worse)
             assert at.move in ("", claim.better, claim.worse)
         expected = CHECKERS[type(claim)](claim, at, at.state)
 
@@ -71,6 +83,10 @@ def has_choice(state):
     )
 
 
+def is_lost(state):
+    return all(plain.loses(end, state.mover) for end in plain.sale_ends(state))
+
+
 def lead_of(state, seat):
     return state.net_worth(seat) - state.net_worth(1 - seat)
 
@@ -80,11 +96,25 @@ def _(claim, scene, state):
     cost, rent = plain.cost(state), plain.added_rent(state)
     assert claim.kept in (0, plain.resale(state))
     assert NAMES[state.player.square] in claim.words()
-    terms = [cost, *[claim.kept] * bool(claim.kept)]
+    net = cost - claim.kept
+    terms = [cost, *[claim.kept, net] * bool(claim.kept)]
     if not rent:
         return terms
-    visits = next(n for n in range(10**6) if 2 * rent * n >= cost - claim.kept)
-    return [*terms, rent, *[visits] * bool(visits)]
+    swing = 2 * round(rent)
+    visits = next(n for n in range(10**6) if swing * n >= net)
+    total = [visits, swing, visits * swing] * (visits > 1)
+    return [*terms, rent, *[swing, visits, *total, net] * bool(visits)]
+
+
+@checks(questions.Offer)
+def _(claim, scene, state):
+    assert NAMES[state.player.square] in claim.words()
+    return [plain.added_rent(state)]
+
+
+@checks(questions.WhatASaleDoes)
+def _(claim, scene, state):
+    assert has_choice(state)
 
 
 @checks(questions.TimeToRace)
@@ -141,31 +171,48 @@ def _(claim, scene, state):
 def _(claim, scene, state):
     assert claim.than == scene.move
     assert scene.found.best.value - scene.found.of(scene.move).value > 0
-    assert scene.found.of(scene.move).clearly_worse
+    assert not scene.is_close(scene.move)
 
 
 @checks(figures.Best)
 def _(claim, scene, state):
     assert scene.move in ("", scene.found.best.move)
-    assert all(other.behind > other.behind_margin for other in scene.found.prospects[1:])
+    assert not any(scene.is_close(other.move) for other in scene.found.prospects[1:])
 
 
 @checks(figures.CloseCall)
 def _(claim, scene, state):
     assert scene.move in ("", scene.found.best.move, *claim.rivals)
     assert claim.rivals
-    assert all(p.behind <= p.behind_margin for p in map(scene.found.of, claim.rivals))
+    assert all(map(scene.is_close, claim.rivals))
 
 
 @checks(figures.Leaning)
 def _(claim, scene, state):
     assert scene.found.rivals
+    assert scene.found.best.move == scene.own_move
+    assert scene.found.best.value == max(each.value for each in scene.found.prospects)
 
 
-@checks(figures.QuickPick)
+@checks(figures.AnyWillDo)
 def _(claim, scene, state):
-    assert claim.move == scene.move == appraise(state.rules, state.position).best.move
-    assert scene.found.of(scene.move).clearly_worse
+    close = sum(scene.is_close(move) for move in rules.legal_moves(state))
+    assert close == 2 if "Either" in claim.words() else close > 2
+
+
+@checks(figures.AsGood)
+def _(claim, scene, state):
+    assert claim.move == scene.move
+    assert scene.is_close(scene.move)
+    for move in set(rules.legal_moves(state)) - {scene.move}:
+        named = claim.decision.action(move).lower() in claim.words().lower()
+        assert named == scene.is_close(move)
+
+
+@checks(figures.Disagrees)
+def _(claim, scene, state):
+    assert not scene.is_close(scene.move)
+    assert state.player.name in claim.words()
 
 
 @checks(figures.AllButLost)
@@ -175,16 +222,28 @@ def _(claim, scene, state):
 
 
 def worths(found):
-    unit = 1 if found.horizon else 100
-    pairs = ((unit * p.value, max(unit * p.margin, bool(found.horizon))) for p in found.prospects)
-    return [found.horizon] * bool(found.horizon) + [number for pair in pairs for number in pair]
+    numbers = [found.horizon] * bool(found.horizon)
+    for each in found.prospects:
+        if found.horizon:
+            numbers += [abs(each.value)] * bool(round(each.value)) + [max(each.margin, 1)]
+        else:
+            numbers += [100 * each.value] + [100 * each.margin] * (0.001 <= each.value <= 0.999)
+    return numbers
 
 
 @checks(figures.Values)
 def _(claim, scene, state):
     best, second, *_ = scene.found.prospects
     unit = 1 if scene.found.horizon else 100
-    gap = [unit * (best.value - second.value), unit * second.behind_margin]
+    gap = [unit * (best.value - second.value), max(unit * second.behind_margin, int(unit == 1))]
+    if second.clearly_worse:
+        printed_gap, printed_margin = numbers_in(claim.words())[-2:]
+        assert printed_gap > printed_margin
+    if scene.found.horizon:
+        sides = [p.value > 0 for p in scene.found.prospects if round(p.value)]
+        assert [
+            side == "ahead" for side in re.findall(r"(\w+) \(±", claim.words()) if side != "level"
+        ] == sides
     return worths(scene.found) + gap * second.clearly_worse
 
 
@@ -217,11 +276,13 @@ def _(claim, scene, state):
     level = 0 if claim.in_money else 0.5
     assert (claim.player, claim.rival) == (state.players[seat].name, state.players[1 - seat].name)
     assert claim.was == (worth_to(seat, state.rules, earlier) if earlier else level)
-    if scene.move == "roll" and not after.ending:
+    if scene.move == "roll" and not after.ending and claim.in_money and is_lost(after):
+        assert claim.now == lead_of(after, seat)
+    elif scene.move == "roll" and not after.ending:
         assert claim.now == worth_to(seat, state.rules, after.position)
     elif state.phase in ("buy", "renovate") or (state.phase == "sell" and has_choice(state)):
         assert claim.now == scene.found.best.value
-    elif after.ending.cause == "settlement" and claim.in_money:
+    elif claim.in_money:
         assert claim.now == lead_of(after, seat)
     else:
         assert (claim.now > level) == (after.ending.winner == seat)
@@ -252,9 +313,30 @@ def _(claim, scene, state):
 def _(claim, scene, state):
     assert plain.loses(scene.after, scene.seat)
     assert scene.after.ending.cause == "settlement"
+    position = state.position._replace(phase="roll")
+    finish = worth_to(scene.seat, state.rules, position) if endless(state.rules) else None
+    assert claim.finish == finish
+    money = [abs(finish)] if finish and round(finish) else []
+    return [-lead_of(state, scene.seat), chance_playing_on(scene), *money]
+
+
+def chance_playing_on(scene):
+    state = scene.state
     found = appraise(state.rules, state.position._replace(phase="roll"), thorough=True)
-    chance = found.best.chance if state.mover == scene.seat else 1 - found.best.chance
-    return [-lead_of(state, scene.seat), 100 * chance]
+    return min(
+        99, 100 * (found.best.chance if state.mover == scene.seat else 1 - found.best.chance)
+    )
+
+
+@checks(settling.DeclinedAhead)
+def _(claim, scene, state):
+    assert (scene.move, rules.apply(state, "accept").ending.winner) == ("decline", scene.seat)
+    return [lead_of(state, scene.seat), chance_playing_on(scene)]
+
+
+@checks(settling.TakeTheWin)
+def _(claim, scene, state):
+    assert lead_of(state, scene.seat) > 0
 
 
 @checks(settling.CheckTheWorth)

@@ -18,6 +18,12 @@ def _(claim, scene, state):
     check(Speech(claim.reason), scene)
 
 
+@checks(reasons.Gist)
+def _(claim, scene, state):
+    assert claim.reason.better == scene.move
+    check(Speech(claim.reason), scene)
+
+
 @checks(reasons.WinsNow)
 def _(claim, scene, state):
     assert rules.apply(state, claim.better).ending.winner == state.mover
@@ -33,14 +39,15 @@ def _(claim, scene, state):
 
 def rent_and_price(claim, scene, state):
     """The numbers of the earnings, the cost that they are set against, and its numbers."""
-    rent = scene.found.of(state.phase).rents[state.mover]
-    if state.phase == "renovate":
-        rent *= plain.added_rent(state) / plain.rents(state, state.player.square, True)[0]
+    invested = scene.found.of(state.phase)
+    rent = invested.visits * plain.added_rent(state)
+    if state.player.square == 2 or isinstance(claim, reasons.RenovationRepays):
+        rent = invested.rents[state.mover]
     assert claim.rent == pytest.approx(rent, abs=0.51)
     assert claim.kept in (0, plain.resale(state))
     net, turns = plain.cost(state) - claim.kept, scene.found.horizon
     earnings = [claim.rent] * bool(claim.rent) + [turns] * bool(turns)
-    return earnings, net, [net, claim.kept] if claim.kept else [net]
+    return earnings, net, [plain.cost(state), claim.kept, net] if claim.kept else [net]
 
 
 @checks(reasons.RentRepays)
@@ -57,7 +64,30 @@ def _(claim, scene, state):
     earnings, net, price = rent_and_price(claim, scene, state)
     assert claim.better == "pass"
     assert 2 * claim.rent < net
-    return earnings + (price if claim.rent else [plain.cost(state)])
+    return earnings + ([2 * claim.rent, *price] if claim.rent else [plain.cost(state)])
+
+
+@checks(reasons.RenovationRepays)
+def _(claim, scene, state):
+    earnings, net, price = rent_and_price(claim, scene, state)
+    assert claim.better == "buy"
+    assert state.player.square not in (2, 7)
+    assert 2 * claim.rent > net + state.rules.renovation_cost
+    return [*earnings, 2 * claim.rent, *price, state.rules.renovation_cost]
+
+
+@checks(reasons.EndsSoon)
+def _(claim, scene, state):
+    earnings, net, _ = rent_and_price(claim, scene, state)
+    assert claim.better == "pass"
+    assert 2 * claim.rent < net
+    if claim.broke is None:
+        assert scene.found.turns < 20
+        return [max(scene.found.turns, 1), *earnings, plain.cost(state)]
+    spare = state.net_worth(claim.broke) - (state.rules.losing_balance or 0)
+    assert spare < max(plain.bills(state._replace(mover=claim.broke)).values())
+    assert scene.found.best.ruin[claim.broke] > 0.7
+    return [state.players[claim.broke].cash, *earnings, plain.cost(state)]
 
 
 @checks(reasons.RivalIsShort)
@@ -71,11 +101,16 @@ def _(claim, scene, state):
 
 @checks(reasons.ThinCash)
 def _(claim, scene, state):
-    bill, left = plain.bills(state)[claim.where], state.player.cash - plain.cost(state)
+    bill, left = claim.bill, state.player.cash - plain.cost(state)
     assert claim.better == "pass"
     assert scene.found.of(state.phase).ruin[state.mover] > scene.found.best.ruin[state.mover]
-    assert left < (2 * bill if "second bill" in claim.words() else bill)
-    return [plain.cost(state), *[left] * bool(left), bill]
+    if claim.where == 6:
+        assert state.rules.penalty_min <= bill <= plain.bills(state)[6]
+    else:
+        assert state.board[claim.where].owner == 1 - state.mover
+        assert bill in plain.rents(state, claim.where)
+    assert left < bill * (2 if "twice" in claim.words() else 1) <= state.player.cash
+    return [plain.cost(state), *[left] * bool(left), bill, state.player.cash]
 
 
 @checks(reasons.SavesUp)

@@ -35,6 +35,7 @@ def check_turn(state, move, outcome):
     hints = COACH.hints(view)[:1] if idle else COACH.hints(view)
     tip = COACH.tip(view)
     assert {type(claim).__module__ for claim in tip.claims} <= {questions.__name__}
+    assert not set(tip.claims) & set(hints[0].text.claims)
     said = [(text, Scene(state, seat)) for text in (tip, *(hint.text for hint in hints))]
     if state.phase not in ("roll", "settle") or move == COACH.move(view, "classic", None):
         said.append((COACH.explain(view, move), scene))
@@ -42,7 +43,10 @@ def check_turn(state, move, outcome):
     if judgement:
         texts = judgement.comment, judgement.remark, judgement.lesson
         said += [(text, scene) for text in texts if text]
-        assert bool(judgement.loss) == bool(judgement.lesson) == bool(judgement.better)
+        weight = COACH.scale(view).weight(judgement)
+        assert bool(weight) == bool(judgement.lesson) == bool(judgement.better)
+        if judgement.remark and not weight:
+            assert not set(judgement.remark.claims) & set(hints[1].text.claims)
     if state.phase == "sell" and not has_choice(state):
         assert not (judgement and judgement.graded)
     assert not any(CLUMSY.search(text) for text, _ in said), said
@@ -106,6 +110,10 @@ BRINK = CUTTHROAT._replace(losing_balance=100)
             figures.AllButLost,
             after(state_at("644969655", (14, 408), under=CUTTHROAT), 6, "die 4", "amount 50"),
         ),
+        (reasons.EndsSoon, after(state_at("544949554", (211, 18), (4, 2), under=CUTTHROAT), 3)),
+        (settling.DeclinedAhead, after(state_at(cash=(200, 300))._replace(turn=60), "settle")),
+        (settling.DeclinedAhead, after(state_at(cash=(200, 300), under=RACE), "settle")),
+        (settling.SettledBehind, after(state_at(cash=(300, 200)), "settle")),
         (settling.TooEarly, after(state_at(cash=(300, 200)), "settle")),
         (settling.PlayItOut, after(state_at(cash=(300, 200), under=RACE), "settle")),
         (settling.SettledBehind, after(state_at(cash=(300, 200), under=RACE), "settle")),

@@ -14,6 +14,7 @@ from parlour.games.property import rules
 from parlour.games.property.coach.decision import Decision
 from parlour.games.property.game import GAME
 from parlour.games.property.settings import CLASSIC, PRESET_RULES
+from parlour.games.property.solver import appraise
 from parlour.games.property.state import DECISIONS
 from parlour.games.property.view import view_of
 from parlour.play.match import Match
@@ -100,6 +101,56 @@ def test_a_renovation_is_credited_with_the_rent_that_it_adds():
     assert 55 <= int(added) <= 75
 
 
+def test_a_purchase_is_not_credited_with_a_later_renovation():
+    """The rival has 30 turns, lands there in about 3 of them, and pays 20 each time."""
+    view = view_of(after(state_at(), 5), 0)
+    (rent,) = re.findall(r"should earn about (\d+) in rent", COACH.hints(view)[1].text)
+    assert 52 <= int(rent) <= 72
+
+
+def test_where_the_two_looks_disagree_the_choice_is_too_close_to_call():
+    match = Match(GAME, GAME.configure({"preset": "cutthroat"}), 1)
+    match.deal()
+    while (match.state.phase, match.state.mover, match.state.player.square) != ("buy", 0, 5):
+        match.play(match.computer_move("best" if match.state.mover else "classic"))
+    view = match.view(0)
+    assert appraise(view.rules, view.position, thorough=True).of("buy").clearly_worse
+    assert COACH.move(view, "best", Stream()) == COACH.hints(view)[1].move == "buy"
+    for text in (COACH.hints(view)[1].text, COACH.hints(view)[2].text, COACH.explain(view, "buy")):
+        assert "too close to call" in text
+    assert judged(match.state, "buy").loss == judged(match.state, "pass").loss == 0
+
+
+def test_a_watcher_is_told_when_the_coach_disagrees():
+    view = view_of(after(state_at(), 5), 0)
+    assert COACH.explain(view, "pass").startswith("The coach disagrees with Ann. Buying Castle")
+    assert "disagrees" not in COACH.explain(view, "buy")
+
+
+def test_settling_from_behind_costs_the_money_that_it_shows():
+    state = after(state_at("454959555", (100, 400)), "settle")
+    before, done = view_of(state._replace(phase="roll"), 0), view_of(after(state, "accept"), 0)
+    judgement = COACH.judge(before, "settle", done)
+    behind, finish = map(int, re.search(r"(\d+) behind.* (\d+) ahead", judgement.comment).groups())
+    assert judgement.loss == pytest.approx(behind + finish, abs=0.5)
+    assert judgement.luck - judgement.loss == pytest.approx(-behind)
+    assert judgement.least_grade == "blunder"
+
+
+def test_declining_a_sure_win_is_an_error_that_costs_no_money():
+    state = after(state_at(cash=(200, 210))._replace(turn=60), "settle")
+    judgement = COACH.judge(view_of(state, 1), "decline", view_of(after(state, "decline"), 1))
+    assert (judgement.loss, judgement.least_grade, judgement.better) == (0, "blunder", "accept")
+
+
+def test_two_people_are_not_told_when_the_computer_settles():
+    told = [
+        "computer" in " ".join(GAME.intro(GAME.configure({"players": players})))
+        for players in ("human,computer", "human,human")
+    ]
+    assert told == [True, False]
+
+
 @pytest.mark.parametrize(
     ("key", "cash", "words"),
     [
@@ -121,7 +172,8 @@ def test_settling_from_behind_is_an_error_until_settling_time():
     for turn, graded in ((10, True), (60, False)):
         state = after(state_at(cash=(300, 200))._replace(turn=turn), "settle")
         judgement = COACH.judge(view_of(state, 1), "accept", view_of(after(state, "accept"), 1))
-        assert (judgement.graded, judgement.fatal, judgement.loss > 0) == (graded,) * 3
+        assert (judgement.graded, judgement.fatal) == (graded, graded)
+        assert judgement.least_grade == ("blunder" if graded else "best")
 
 
 def test_moves_are_named_in_words():
@@ -136,7 +188,7 @@ def test_moves_are_named_in_words():
 
 def test_where_games_do_not_end_the_coach_speaks_of_the_lead():
     view = view_of(after(state_at(), 5), 0)
-    assert "lead in net worth after 60 more turns" in COACH.hints(view)[-1].text
+    assert "In net worth after 60 more turns, Ann should be about" in COACH.hints(view)[-1].text
     assert COACH.scale(view).unit == "money"
 
 

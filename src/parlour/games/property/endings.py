@@ -30,17 +30,24 @@ def on_balances(state: PropertyState) -> GameEnd | None:
     seats = winners([conditions_met(state.rules, one, two), conditions_met(state.rules, two, one)])
     if not seats:
         return None
-    reasons = listed(reason for seat in seats for reason in _reasons(state, seat))
     if len(seats) > 1:
-        return GameEnd(None, "balance", f"A tie: {reasons}.")
-    return GameEnd(seats[0], "balance", f"{state.players[seats[0]].name} wins: {reasons}.")
+        reasons = (r for s in seats for r in _reasons(state, s, f"{state.players[s].name} reached"))
+        return GameEnd(None, "balance", f"A tie: {listed(reasons)}.")
+    how = ", and ".join(_reasons(state, seats[0], "by reaching"))
+    colon = ":" * (not _is_rich(state, seats[0]))
+    return GameEnd(seats[0], "balance", f"{state.players[seats[0]].name} wins{colon} {how}.")
 
 
-def _reasons(state: PropertyState, seat: int) -> list[str]:
-    rules, own, other = state.rules, state.players[seat], state.players[1 - seat]
+def _is_rich(state: PropertyState, seat: int) -> bool:
+    target = state.rules.winning_balance
+    return target is not None and state.players[seat].cash >= target
+
+
+def _reasons(state: PropertyState, seat: int, reached: str) -> list[str]:
+    rules, other = state.rules, state.players[1 - seat]
     reasons = []
-    if rules.winning_balance is not None and own.cash >= rules.winning_balance:
-        reasons.append(f"{own.name} reached the winning balance of {rules.winning_balance:,}")
+    if _is_rich(state, seat):
+        reasons.append(f"{reached} the winning balance of {rules.winning_balance:,}")
     if rules.losing_balance is not None and other.cash <= rules.losing_balance:
         reasons.append(f"{other.name} fell to the losing balance of {rules.losing_balance:,}")
     return reasons

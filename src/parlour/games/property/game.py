@@ -193,7 +193,7 @@ class Property(Game[PropertyState, PropertyView]):
         return {"game": self.id, **request_of(view)}
 
     def intro(self, settings: Settings) -> tuple[str, ...]:
-        return screens.intro(rules_of(settings))
+        return screens.intro(rules_of(settings), any(s.computer for s in self.seats(settings)))
 
     def present(self, view: PropertyView, seconds: float) -> Screen:
         return screens.present(view)

@@ -21,7 +21,7 @@ from parlour.games.property.view import Lot, PropertyView
 LONGEST_DETAIL = 12
 
 
-def intro(rules: Rules) -> tuple[str, ...]:
+def intro(rules: Rules, computer: bool = True) -> tuple[str, ...]:
     lines = [
         f"Each player starts with {rules.starting_balance:,}. Roll, buy what you land on, and "
         f"collect rent when your opponent lands there. {_wages(rules)}",
@@ -30,8 +30,9 @@ def intro(rules: Rules) -> tuple[str, ...]:
     if endless(rules):
         lines.append(
             "Under these rules games practically never end, so you may offer to settle: the "
-            "higher net worth (cash plus sale value) then wins. The computer agrees from turn "
-            f"{SETTLING_TURN} on."
+            "higher net worth (cash plus sale value) then wins."
+            + f" The computer agrees from turn {SETTLING_TURN} on."
+            * computer
         )
     return tuple(lines)
 

@@ -46,9 +46,7 @@ class PropertyCoach(Coach[PropertyView]):
         if view.phase not in DECISIONS:
             return Speech()
         at = Decision.of(view)
-        return (
-            Speech(questions.no_choice(at)) if at.forced else Speech(*advice.comparison(at, move))
-        )
+        return Speech(questions.no_choice(at)) if at.forced else advice.commentary(at, move)
 
     def hints(self, view: PropertyView) -> Sequence[Hint]:
         at = Decision.of(view)
@@ -58,19 +56,19 @@ class PropertyCoach(Coach[PropertyView]):
             return [Hint(Speech(questions.no_choice(at)), move=view.moves[0])]
 
         def reason() -> Hint:
-            return Hint(advice.recommendation(at), move=advice.weigh(at).best.move)
+            return Hint(advice.recommendation(at), move=advice.own_move(at))
 
         def values() -> Hint:
             found = advice.weigh(at)
             words = Speech(figures.Values(at, found), figures.Margins(at, found))
-            return Hint(words, move=found.best.move)
+            return Hint(words, move=advice.own_move(at))
 
         return HintSteps(Hint(questions.question(at)), reason, values)
 
     def tip(self, view: PropertyView) -> str:
         at = Decision.of(view)
         deciding = view.moves and view.phase in DECISIONS and not at.forced
-        return questions.question(at) if deciding else Speech()
+        return questions.tip(at) if deciding else Speech()
 
     def move_words(self, view: PropertyView, move: str) -> str:
         word, _, square = move.partition(" ")

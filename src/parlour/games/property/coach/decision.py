@@ -72,15 +72,31 @@ class Decision(NamedTuple):
         pips = (self.rules.die_faces + 1) / 2 if square == ELECTRIC else 1
         return self.rules.rent(square, self.position.board[square]) * pips
 
-    def worst_bill(self) -> tuple[int, int]:
-        """The most that one roll can cost the mover as the board stands, and on which square."""
+    def bills(self, seat: int) -> list[tuple[int, int]]:
+        """What one roll can cost a seat as the board stands, and on which square, dearest first.
+
+        Of the penalties on Feelin' Lucky it gives the least, the middle one and the most.
+        """
         rules, board = self.rules, self.position.board
-        penalty = rules.penalty_max if rules.die_faces >= _FIRST_PENALTY else 0
-        rents = (
-            (rules.rent(square, board[square], rules.die_faces), square)
-            for square in holdings(board, 1 - self.seat)
+        low, high = rules.penalty_min, rules.penalty_max
+        penalties = (low, (low + high) // 2, high) if rules.die_faces >= _FIRST_PENALTY else (0,)
+        rents = {
+            (rules.rent(square, board[square], pips), square)
+            for square in holdings(board, 1 - seat)
+            for pips in range(1, rules.die_faces + 1)
+        }
+        return sorted(rents | {(penalty, LUCKY) for penalty in penalties}, reverse=True)
+
+    def net_worth(self, seat: int) -> int:
+        return _state(self.rules, self.position).net_worth(seat)
+
+    @property
+    def real_cost(self) -> str:
+        """The sum for a purchase whose sale value counts."""
+        return (
+            f"costs {self.cost:,} and sells for {self.resale:,}, "
+            f"so it really costs {self.cost - self.resale:,}"
         )
-        return max(((penalty, LUCKY), *rents))
 
     def action(self, move: str) -> str:
         """A move as the subject of a sentence: `buying Castle`."""

@@ -19,23 +19,25 @@ class Appraised(Claim):
         return self.decision.action(self.appraisal.best.move)
 
     def _worth(self, prospect: Prospect) -> str:
-        """A value with its margin: `52.1% ± 1.2`, or `+40 ± 12`."""
+        """A value with its margin: `52.1% ± 1.2`, or `about 40 ahead (± 12)`."""
         if self.appraisal.horizon:
-            return f"{prospect.value:+z,.0f} ± {max(prospect.margin, 1):,.0f}"
+            return f"{standing(prospect.value)} (± {max(prospect.margin, 1):,.0f})"
+        if not 0.001 <= prospect.value <= 0.999:
+            return f"about {prospect.value:.0%}"
         return f"{percent(prospect.value)} ± {max(100 * prospect.margin, 0.1):.1f}"
 
     def _gap(self, prospect: Prospect) -> str:
         """How far a move is behind the best."""
+        gap, margin = rounded_gap(self.appraisal, prospect)
         if self.appraisal.horizon:
-            places = 0 if prospect.behind_margin >= 1 else 1
-            return f"{prospect.behind:z,.{places}f} ± {prospect.behind_margin:,.{places}f}"
-        return f"{100 * prospect.behind:z.1f}% ± {100 * prospect.behind_margin:.1f}"
+            return f"{gap:,.0f} ± {margin:,.0f}"
+        return f"{gap:.1f}% ± {margin:.1f}"
 
-    @property
-    def _measure(self) -> str:
-        if self.appraisal.horizon:
-            return f"lead in net worth after {self.appraisal.horizon} more turns"
-        return "chance of winning"
+    def _outlook(self, worths: str) -> str:
+        player, turns = self.decision.player, self.appraisal.horizon
+        if turns:
+            return f"In net worth after {turns} more turns, {player} should be {worths}."
+        return f"{player}'s chance of winning is {worths}."
 
 
 @dataclass(frozen=True)
@@ -77,16 +79,27 @@ class Leaning(Appraised):
 
 
 @dataclass(frozen=True)
-class QuickPick(Appraised):
-    """The move that the computer itself would play, although a longer look finds a better."""
+class AnyWillDo(Appraised):
+    def words(self) -> str:
+        return "Either will do." if len(self.appraisal.rivals) == 1 else "Any of them will do."
+
+
+@dataclass(frozen=True)
+class AsGood(Appraised):
+    """This move is one of those that are too close to call."""
 
     move: str
 
     def words(self) -> str:
-        return (
-            f"{capital(self.decision.action(self.move))} is no error: it is the coach's own first "
-            f"choice, and only a much longer look prefers {self._best}."
-        )
+        close = (self.appraisal.best, *self.appraisal.rivals)
+        others = (self.decision.action(each.move) for each in close if each.move != self.move)
+        return f"{capital(listed(others, 'or'))} would have been about as good."
+
+
+@dataclass(frozen=True)
+class Disagrees(Appraised):
+    def words(self) -> str:
+        return f"The coach disagrees with {self.decision.player}."
 
 
 @dataclass(frozen=True)
@@ -104,8 +117,8 @@ class Values(Appraised):
         )
         gap = f"On the same dice, {self._best} is ahead by {self._gap(second)}."
         if not second.clearly_worse:
-            gap = "The gap is small enough to be down to the dice."
-        return f"{at.player}'s {self._measure} is {worths}. {gap}"
+            gap = f"Between {self._best} and {at.action(second.move)}, it is too close to call."
+        return f"{self._outlook(worths)} {gap}"
 
 
 @dataclass(frozen=True)
@@ -113,7 +126,7 @@ class HowItStands(Appraised):
     """How the game stands where there is nothing to decide."""
 
     def words(self) -> str:
-        return f"{self.decision.player}'s {self._measure} is {self._worth(self.appraisal.best)}."
+        return self._outlook(self._worth(self.appraisal.best))
 
 
 @dataclass(frozen=True)
@@ -131,16 +144,18 @@ class ValueTable(Appraised):
         return ""
 
     def figures(self) -> tuple[Block, ...]:
+        close, turns = {rival.move for rival in self.appraisal.rivals}, self.appraisal.horizon
         rows = tuple(
             (
                 self.decision.action(each.move),
                 self._worth(each),
-                "" if each is self.appraisal.best else self._gap(each),
+                self._gap(each) if each.clearly_worse else "too close" * (each.move in close),
             )
             for each in self.appraisal.prospects
         )
         title = f"{plural(self.appraisal.games, 'simulated game')} each, on the same dice"
-        return (Table(title, ("Choice", capital(self._measure), "Behind by"), rows),)
+        measure = f"Net worth in {turns} turns" if turns else "Chance of winning"
+        return (Table(title, ("Choice", measure, "Worse by"), rows),)
 
 
 @dataclass(frozen=True)
@@ -156,11 +171,19 @@ class Swing(Claim):
     def words(self) -> str:
         cause = f"The dice and {self.rival}'s play had taken {self.player}'s"
         if self.in_money:
-            return f"{cause} likely finish from {_lead(self.was)} to {_lead(self.now)}."
+            return f"{cause} likely finish from {standing(self.was)} to {standing(self.now)}."
         return f"{cause} chance of winning from about {self.was:.0%} to about {self.now:.0%}."
 
 
-def _lead(value: float) -> str:
+def rounded_gap(appraisal: Appraisal, prospect: Prospect) -> tuple[float, float]:
+    """How far a move is behind the best, and the margin of that, as they are printed."""
+    unit, places, least = (1, 0, 1) if appraisal.horizon else (100, 1, 0.1)
+    margin = max(unit * prospect.behind_margin, least)
+    return round(unit * prospect.behind, places), round(margin, places)
+
+
+def standing(value: float) -> str:
+    """A lead in net worth, in words."""
     if not round(value):
         return "level"
     return f"about {abs(value):,.0f} {'ahead' if value > 0 else 'behind'}"

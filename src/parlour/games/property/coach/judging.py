@@ -17,6 +17,7 @@ from parlour.games.property.view import PropertyView
 GRADES = (0.02, 0.05, 0.10)
 """The chance of winning that an inaccuracy, a mistake and a blunder give up, at least."""
 _NO_CHANCE = 0.01
+_BY_CHANCE = Scale("chance", *GRADES, "Chance of winning", luck_between=True)
 
 
 def scale(view: PropertyView) -> Scale:
@@ -25,7 +26,7 @@ def scale(view: PropertyView) -> Scale:
         return Scale(
             "money", inaccuracy, mistake, blunder, "Chance of finishing ahead", luck_between=True
         )
-    return Scale("chance", *GRADES, "Chance of winning", luck_between=True)
+    return _BY_CHANCE
 
 
 def judge(before: PropertyView, move: str, after: PropertyView) -> Judgement | None:
@@ -34,10 +35,14 @@ def judge(before: PropertyView, move: str, after: PropertyView) -> Judgement | N
         return _decision(before, move, after)
     if at.hopeless:
         return None
+    if move == "decline" and _lead(before) > 0:
+        return _declined_win(before, after)
     if after.ending:
         return _last_move(before, move, after)
     if move == "roll" and (forced := Decision.of(after)).forced and forced.seat == before.seat:
         now, course = _prospects(before, after.position)
+        if forced.hopeless and _stake(before):
+            now = _lead(after)
         return _ungraded(before, now, course, no_choice(forced))
     return None
 
@@ -45,7 +50,7 @@ def judge(before: PropertyView, move: str, after: PropertyView) -> Judgement | N
 def _decision(before: PropertyView, move: str, after: PropertyView) -> Judgement:
     at = Decision.of(before)
     found, claims = advice.weigh(at), advice.comparison(at, move)
-    chosen, error = found.of(move), advice.is_error(at, move)
+    chosen, error = found.of(move), found.of(move).clearly_worse
     luck, course, ending = found.best.value - _value_before(before), chosen.chance, None
     if _played_out(after):
         luck, course = luck + _final_value(after) - chosen.value, _points(after)
@@ -62,7 +67,7 @@ def _decision(before: PropertyView, move: str, after: PropertyView) -> Judgement
         comment=Speech(*claims, swing, ending, figures.ValueTable(at, found)),
         better=found.best.move if error else "",
         exact=False,
-        remark=Speech(*claims),
+        remark=advice.remark(at, move),
         fatal=error and at.winner_after(move) == 1 - at.seat,
         lesson=Speech(*morals),
     )
@@ -72,21 +77,40 @@ def _last_move(before: PropertyView, move: str, after: PropertyView) -> Judgemen
     """Settling from behind is an error, except at the time when such games are meant to end."""
     if not _played_out(after):
         return None
-    behind = before.net_worth[1 - before.seat] - before.net_worth[before.seat]
+    behind = -_lead(before)
     if move in ("settle", "accept") and behind > 0 and not players.settling_is_due(before):
         now, chance = _prospects(before, before.position._replace(phase="roll"))
         if chance >= GRADES[0] and after.ending and after.ending.cause == "settlement":
+            finish = now if _stake(before) else None
             return Judgement(
-                loss=chance * (_stake(before) or 1),
+                loss=chance if finish is None else max(finish + behind, 0),
+                least_grade=_BY_CHANCE.grade(chance),
                 luck=now - _value_before(before),
                 course=0,
-                comment=Speech(settling.SettledBehind(before.me.name, behind, chance)),
+                comment=Speech(settling.SettledBehind(before.me.name, behind, chance, finish)),
                 better="roll" if move == "settle" else "decline",
                 exact=False,
                 fatal=True,
                 lesson=Speech(settling.CheckTheWorth()),
             )
     return _ungraded(before, _final_value(after), _points(after), _ending(after))
+
+
+def _declined_win(before: PropertyView, after: PropertyView) -> Judgement:
+    """It costs no money, only a sure win. The offer was luck worth just as much as that."""
+    _, chance = _prospects(before, before.position._replace(phase="roll"))
+    loss = 0 if _stake(before) else 1 - chance
+    over = _played_out(after)
+    return Judgement(
+        loss=loss,
+        least_grade=_BY_CHANCE.grade(1 - chance) if chance < 1 else "good",
+        luck=loss + (_final_value(after) - _value_before(before) if over else 0),
+        course=_points(after) if over else chance,
+        comment=Speech(settling.DeclinedAhead(before.me.name, _lead(before), chance)),
+        better="accept",
+        exact=False,
+        lesson=Speech(settling.TakeTheWin()),
+    )
 
 
 def _ungraded(before: PropertyView, now: float, course: float, why: Claim) -> Judgement:
@@ -136,8 +160,9 @@ def _points(view: PropertyView) -> float:
     return 0.5 if winner is None else float(winner == view.seat)
 
 
+def _lead(view: PropertyView) -> int:
+    return view.net_worth[view.seat] - view.net_worth[1 - view.seat]
+
+
 def _final_value(view: PropertyView) -> float:
-    stake = _stake(view)
-    if view.ending and view.ending.cause == "settlement" and stake:
-        return view.net_worth[view.seat] - view.net_worth[1 - view.seat]
-    return stake * (2 * _points(view) - 1) if stake else _points(view)
+    return _lead(view) if _stake(view) else _points(view)

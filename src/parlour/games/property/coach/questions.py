@@ -28,18 +28,33 @@ class Payback(Claim):
     """None where it adds no rent."""
 
     def words(self) -> str:
-        at, name = self.decision, NAMES[self.decision.square]
-        deal = f"{name if at.buying else f'Renovating {name}'} costs {at.cost:,}"
-        deal += f", and can be sold again for {self.kept:,}." if self.kept else "."
+        at = self.decision
+        deal = f"{_investment(at)} {at.real_cost if self.kept else f'costs {at.cost:,}'}."
         if self.visits is None:
             return f"{deal} It earns no rent."
-        rent = f"{'about ' * (at.square == ELECTRIC)}{at.added_rent:,.0f}"
-        visit = f"Each visit by {at.rival} would bring you {rent}{' more' * (not at.buying)}"
+        rent, about = at.added_rent, "about " * (at.square == ELECTRIC)
+        visit = (
+            f"When {at.rival} lands there you gain {about}{rent:,.0f}{' more' * (not at.buying)}"
+        )
         if not self.visits:
             return f"{deal} {visit}."
-        visits, cost = plural(self.visits, "visit"), "difference" if self.kept else "price"
-        twice = "That counts twice, as they lose it"
-        return f"{deal} {visit}. {twice}, so {visits} would cover the {cost}."
+        swing = 2 * round(rent)
+        total = f"{self.visits:,} × {swing:,} = {self.visits * swing:,}"
+        return (
+            f"{deal} {visit} and they lose as much, so each visit puts you {about}{swing:,} "
+            f"further ahead. It takes {plural(self.visits, 'visit')}"
+            f"{f' ({total})' * (self.visits > 1)} to cover the {at.cost - self.kept:,}."
+        )
+
+
+@dataclass(frozen=True)
+class Offer(Claim):
+    decision: Decision
+
+    def words(self) -> str:
+        at = self.decision
+        rent = f"{'about ' * (at.square == ELECTRIC)}{at.added_rent:,.0f}"
+        return f"{_investment(at)} would bring {rent}{' more' * (not at.buying)} for each visit."
 
 
 @dataclass(frozen=True)
@@ -54,7 +69,7 @@ class TimeToRace(Claim):
             return f"The winning balance is {target}. Where would paying leave you?"
         return (
             f"A visit comes about once in 10 rolls, and the leader is {self.needed:,} short of "
-            f"{target}. Is there time?"
+            f"{target}. Is there time to earn back the cost?"
         )
 
 
@@ -69,7 +84,8 @@ class TimeToSettle(Claim):
             return "A visit comes about once in 10 rolls. How much longer will the game go on?"
         return (
             f"A visit comes about once in 10 rolls, and {self.decision.rival} has about "
-            f"{self.rolls} rolls left before turn {SETTLING_TURN}. Is there time?"
+            f"{self.rolls} rolls left before turn {SETTLING_TURN}. Is there time to earn back "
+            "the cost?"
         )
 
 
@@ -87,13 +103,19 @@ class CashToSpare(Claim):
 
 
 @dataclass(frozen=True)
+class WhatASaleDoes(Claim):
+    def words(self) -> str:
+        return "A sale raises half the price, and you lose that property's rent."
+
+
+@dataclass(frozen=True)
 class WhatToSell(Claim):
     decision: Decision
 
     def words(self) -> str:
         return (
-            f"You need {self.decision.shortfall:,} more. A sale raises half the price, and you "
-            "lose that property's rent. How can you raise enough and keep the most rent?"
+            f"You need {self.decision.shortfall:,} more. How can you raise enough and keep the "
+            "most rent?"
         )
 
 
@@ -141,21 +163,28 @@ class Settling(Claim):
         return "You are level in net worth, so settling now is a tie. Play on to try for a win."
 
 
+def tip(decision: Decision) -> Speech:
+    """The sum behind a real decision."""
+    if decision.position.phase == "sell":
+        return Speech(WhatASaleDoes())
+    rules, swing = decision.rules, 2 * round(decision.added_rent)
+    kept = decision.resale if endless(rules) or not rules.winning_balance else 0
+    visits = math.ceil((decision.cost - kept) / swing) if swing else None
+    return Speech(Payback(decision, kept, visits))
+
+
 def question(decision: Decision) -> Speech:
     """What a real decision turns on."""
     if decision.position.phase == "sell":
         return Speech(WhatToSell(decision))
-    rules, position = decision.rules, decision.position
-    kept = decision.resale if endless(rules) or not rules.winning_balance else 0
-    swing = 2 * decision.added_rent
-    payback = Payback(decision, kept, math.ceil((decision.cost - kept) / swing) if swing else None)
+    rules, position, offer = decision.rules, decision.position, Offer(decision)
     if endless(rules):
         rolls = max(SETTLING_TURN - position.turn, 0) // 2
-        return Speech(payback, TimeToSettle(decision, rolls))
+        return Speech(offer, TimeToSettle(decision, rolls))
     if rules.winning_balance:
-        return Speech(payback, TimeToRace(decision, rules.winning_balance - max(position.cash)))
-    bill, _ = decision.worst_bill()
-    return Speech(payback, CashToSpare(decision, decision.cash - decision.cost, bill))
+        return Speech(offer, TimeToRace(decision, rules.winning_balance - max(position.cash)))
+    bill, _ = decision.bills(decision.seat)[0]
+    return Speech(offer, CashToSpare(decision, decision.cash - decision.cost, bill))
 
 
 def no_choice(decision: Decision) -> Claim:
@@ -164,3 +193,7 @@ def no_choice(decision: Decision) -> Claim:
     if decision.hopeless:
         return Hopeless(decision, decision.cash + sum(map(decision.rules.sale_value, owned)))
     return NoChoice(decision, owned)
+
+
+def _investment(at: Decision) -> str:
+    return NAMES[at.square] if at.buying else f"Renovating {NAMES[at.square]}"

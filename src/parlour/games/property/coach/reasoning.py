@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from parlour.games.property.board import PROPERTIES
+from parlour.games.property.board import HOUSES, PROPERTIES
 from parlour.games.property.coach import reasons
 from parlour.games.property.coach.decision import Decision
 from parlour.games.property.coach.reasons import Reason
@@ -11,6 +11,9 @@ from parlour.games.property.solver.appraisal import Appraisal
 
 _LAST_LAPS = 3
 """So near the end of a race, whole laps matter more than sums of money."""
+_LAST_TURNS = 20
+"""A game with fewer turns to go leaves the rival less than one visit to a square."""
+_LIKELY = 0.7
 
 
 def reason_for(at: Decision, appraisal: Appraisal, worse: str) -> Reason:
@@ -33,6 +36,10 @@ def _to_invest(at: Decision, appraisal: Appraisal) -> Iterator[Reason]:
     rent, kept, rival = _earnings(at, appraisal), _kept(at, appraisal), 1 - at.seat
     if 2 * rent > at.cost - kept:
         yield reasons.RentRepays(*case, rent, kept, appraisal.horizon)
+    with_renovation = round(invested.rents[at.seat])
+    renovates = at.buying and at.square in HOUSES and with_renovation > rent
+    if renovates and 2 * with_renovation > at.cost - kept + at.rules.renovation_cost:
+        yield reasons.RenovationRepays(*case, with_renovation, kept, appraisal.horizon)
     if at.added_rent and (laps := _laps(at, appraisal)) and laps[0] == laps[1] <= _LAST_LAPS:
         yield reasons.CostsNoLap(*case, *laps)
     visit = round(at.added_rent + (0 if at.buying else at.usual_rent(at.square)))
@@ -44,21 +51,41 @@ def _to_invest(at: Decision, appraisal: Appraisal) -> Iterator[Reason]:
 def _to_pass(at: Decision, appraisal: Appraisal) -> Iterator[Reason]:
     case = at, "pass", at.position.phase
     invested, passed = appraisal.of(at.position.phase), appraisal.of("pass")
-    rent, kept, left = _earnings(at, appraisal), _kept(at, appraisal), at.cash - at.cost
-    (bill, where), laps = at.worst_bill(), _laps(at, appraisal)
+    rent, kept, laps = _earnings(at, appraisal), _kept(at, appraisal), _laps(at, appraisal)
     risky = _ruin_decides(appraisal, invested.ruin[at.seat] - passed.ruin[at.seat])
     if 4 * rent >= at.cost - kept:
         yield from _to_save_up(at, appraisal, rent)
-    if risky and left < bill and 4 * rent >= at.cost - kept:
-        yield reasons.ThinCash(*case, bill, where)
+    if risky and 4 * rent >= at.cost - kept:
+        yield from _to_keep_cash(at, 1)
     if laps and laps[0] < min(laps[1], _LAST_LAPS):
         yield reasons.CostsALap(*case, *laps)
     if 2 * rent < at.cost - kept:
+        broke, turns = _nearly_out(at, appraisal), max(round(appraisal.turns), 1)
+        soon = broke is not None or turns < _LAST_TURNS
+        if soon and rent < at.added_rent and not appraisal.horizon:
+            yield reasons.EndsSoon(*case, rent, kept, None, broke, turns)
         yield reasons.RentFallsShort(*case, rent, kept, appraisal.horizon)
-    if risky and left < 2 * bill:
-        yield reasons.ThinCash(*case, bill, where)
+    if risky:
+        yield from _to_keep_cash(at, 1)
+        yield from _to_keep_cash(at, 2)
     if laps and laps[0] < laps[1]:
         yield reasons.CostsALap(*case, *laps)
+
+
+def _to_keep_cash(at: Decision, times: int) -> Iterator[Reason]:
+    """A bill that the cash covers this many times after passing, and not after paying."""
+    for bill, where in at.bills(at.seat):
+        if at.cash - at.cost < times * bill <= at.cash:
+            yield reasons.ThinCash(at, "pass", at.position.phase, bill, where, times)
+
+
+def _nearly_out(at: Decision, appraisal: Appraisal) -> int | None:
+    """The seat that one bill could finish, and that is likely to be ruined, if there is one."""
+    for seat, ruin in enumerate(appraisal.best.ruin):
+        spare = at.net_worth(seat) - (at.rules.losing_balance or 0)
+        if ruin > _LIKELY and spare < at.bills(seat)[0][0]:
+            return seat
+    return None
 
 
 def _to_save_up(at: Decision, appraisal: Appraisal, rent: int) -> Iterator[Reason]:
@@ -83,11 +110,11 @@ def _to_sell(at: Decision, better: str, worse: str) -> Iterator[Reason]:
 
 
 def _earnings(at: Decision, appraisal: Appraisal) -> int:
-    """The rent that the investment should earn. A renovation earns only what it adds."""
-    rent = appraisal.of(at.position.phase).rents[at.seat]
-    if at.buying:
-        return round(rent)
-    return round(rent * at.added_rent / (at.added_rent + at.usual_rent(at.square)))
+    """The rent that this investment alone should earn, without any later renovation."""
+    invested = appraisal.of(at.position.phase)
+    if at.square in HOUSES:
+        return round(invested.visits * at.added_rent)
+    return round(invested.rents[at.seat])
 
 
 def _kept(at: Decision, appraisal: Appraisal) -> int:

@@ -20,6 +20,8 @@ class Reason(Claim):
     worse: str
 
     lesson: ClassVar[str]
+    gist: ClassVar[str]
+    """The reason in a few words."""
 
     @property
     def _name(self) -> str:
@@ -37,8 +39,20 @@ class Moral(Claim):
 
 
 @dataclass(frozen=True)
+class Gist(Claim):
+    """Why the best move was right, for a player who has just made it."""
+
+    reason: Reason
+
+    def words(self) -> str:
+        move = self.reason.decision.action(self.reason.better)
+        return f"{capital(move)} was right: {self.reason.gist}."
+
+
+@dataclass(frozen=True)
 class WinsNow(Reason):
     lesson = "Before you choose, check whether one of the choices wins on the spot."
+    gist = "it wins on the spot"
 
     def words(self) -> str:
         at = self.decision
@@ -50,6 +64,7 @@ class WinsNow(Reason):
 @dataclass(frozen=True)
 class LosesNow(Reason):
     lesson = "Before you choose, check whether one of the choices loses on the spot."
+    gist = "the other choice loses on the spot"
 
     def words(self) -> str:
         return f"{capital(self.decision.action(self.worse))} loses the game on the spot."
@@ -72,38 +87,78 @@ class RentAgainstPrice(Reason):
         return f"{'Once renovated, ' * (not buying)}{self._name} should earn {rent} {when}"
 
     @property
+    def _doubled(self) -> str:
+        at = self.decision
+        return f"{at.rival} loses as much, so that is worth {2 * self.rent:,} to {at.player}"
+
+    @property
     def _price(self) -> str:
-        cost = self.decision.cost
-        if self.kept:
-            return f"its real cost of {cost - self.kept:,} (it can be sold again for {self.kept:,})"
-        return f"the cost of {cost:,}"
+        return self.decision.real_cost if self.kept else f"costs {self.decision.cost:,}"
+
+    @property
+    def _deal(self) -> str:
+        return f"{self._name if self.decision.buying else 'renovating'} {self._price}"
 
 
 @dataclass(frozen=True)
 class RentRepays(RentAgainstPrice):
     lesson = "Buy and renovate while there is time for the rent to pay you back."
+    gist = "the rent should be worth more than it costs"
 
     def words(self) -> str:
         at = self.decision
         if self.rent > at.cost:
             return f"{self._earnings()}, which is more than the cost of {at.cost:,}."
+        return f"{self._earnings()}. {self._doubled}. That beats the cost: {self._deal}."
+
+
+@dataclass(frozen=True)
+class RenovationRepays(RentAgainstPrice):
+    """A house repays its price and a later renovation together. `rent` counts that renovation."""
+
+    lesson = "A house can be worth buying for the rent that it earns once renovated."
+    gist = "with a renovation, the rent should be worth more than it costs"
+
+    def words(self) -> str:
         return (
-            f"{self._earnings()}. {at.rival} pays that, so it counts twice, and "
-            f"{2 * self.rent:,} beats {self._price}."
+            f"{self._earnings()}, counting a renovation later on. {self._doubled}. That beats "
+            f"both costs together: {self._deal}, "
+            f"and renovating costs {self.decision.rules.renovation_cost:,}."
         )
 
 
 @dataclass(frozen=True)
 class RentFallsShort(RentAgainstPrice):
     lesson = "Keep your cash when the rent will not have time to pay you back."
+    gist = "the rent would probably not have paid you back"
 
     def words(self) -> str:
         if not self.rent:
             return f"{self._earnings()}, for a cost of {self.decision.cost:,}."
-        return (
-            f"{self._earnings('only ')}. Even counted twice, because {self.decision.rival} pays "
-            f"it, that is less than {self._price}."
-        )
+        return f"{self._earnings('only ')}. {self._doubled}. But {self._deal}."
+
+
+@dataclass(frozen=True)
+class EndsSoon(RentAgainstPrice):
+    """The rent falls short, and is less than one visit's, because the game is nearly over."""
+
+    broke: int | None
+    """The seat that is about to be ruined, if either is."""
+    turns_left: int
+
+    lesson = "Keep your cash when the game is about to end."
+    gist = "the game should be over before the rent pays you back"
+
+    def words(self) -> str:
+        at = self.decision
+        cause = f"The game should end in about {plural(self.turns_left, 'turn')}."
+        if self.broke is not None:
+            fate = "nearly bankrupt" if at.rules.losing_balance is None else "close to losing"
+            cause = (
+                f"{at.names[self.broke]} has only {at.position.cash[self.broke]:,} in cash and is "
+                f"{fate}, so the game is likely to end soon."
+            )
+        return f"{cause} {self._earnings('only ')}, for a cost of {at.cost:,}."
 
 
 @dataclass(frozen=True)
@@ -112,6 +167,7 @@ class RivalIsShort(Reason):
     """The rent of an average visit, after the investment."""
 
     lesson = "When your opponent is short of cash, one more rent can finish them."
+    gist = "your opponent is short of cash, and one more rent will hurt"
 
     def words(self) -> str:
         at = self.decision
@@ -125,16 +181,19 @@ class RivalIsShort(Reason):
 class ThinCash(Reason):
     bill: int
     where: int
+    times: int
+    """How many such bills the cash covers after passing, and not after paying."""
 
-    lesson = "Keep enough cash for the biggest bill on the board."
+    lesson = "Keep enough cash for the bills that you may land on."
+    gist = "you may need that cash for a bill"
 
     def words(self) -> str:
         at = self.decision
         left = at.cash - at.cost
-        danger = "A bill that cash cannot cover" if left < self.bill else "A second bill like that"
         return (
             f"Paying {at.cost:,} leaves {f'only {left:,} in' if left else 'no'} cash, and landing "
-            f"on {NAMES[self.where]} can cost {self.bill:,}. {danger} forces a sale at half price."
+            f"on {NAMES[self.where]} can cost {self.bill:,}. Passing keeps {at.cash:,}, "
+            f"enough to pay that{' twice' * (self.times > 1)}."
         )
 
 
@@ -143,6 +202,7 @@ class SavesUp(Reason):
     wanted: int
 
     lesson = "Keep your cash for the best property that is still for sale."
+    gist = "it keeps the cash for a better property"
 
     def words(self) -> str:
         at = self.decision
@@ -168,6 +228,7 @@ class Laps(Reason):
 @dataclass(frozen=True)
 class CostsALap(Laps):
     lesson = "Near the end of a race, do not spend cash that you need a whole lap to earn back."
+    gist = "paying would have cost you at least a lap of the race"
 
     def words(self) -> str:
         return f"{self._race}, and paying {self.decision.cost:,} would make that {self.paying:,}."
@@ -176,6 +237,7 @@ class CostsALap(Laps):
 @dataclass(frozen=True)
 class CostsNoLap(Laps):
     lesson = "In a race, spare cash that does not cost you a lap is worth turning into rent."
+    gist = "it costs you no lap of the race, and brings in rent"
 
     def words(self) -> str:
         return (
@@ -202,6 +264,7 @@ class Sale(Reason):
 @dataclass(frozen=True)
 class KeepsRent(Sale):
     lesson = "When you must sell, keep the properties with the highest rents."
+    gist = "it keeps a higher rent"
 
     def words(self) -> str:
         sold, kept = self._squares
@@ -214,6 +277,7 @@ class KeepsRent(Sale):
 @dataclass(frozen=True)
 class OneSaleIsEnough(Sale):
     lesson = "When you must sell, look for one sale that covers the whole debt."
+    gist = "that one sale covers the debt"
 
     def words(self) -> str:
         sold, kept = self._squares
@@ -226,6 +290,7 @@ class OneSaleIsEnough(Sale):
 @dataclass(frozen=True)
 class RaisesMore(Sale):
     lesson = "When you must sell, raise enough to have some cash left for the next bill."
+    gist = "it raises more cash"
 
     def words(self) -> str:
         sold, kept = self._squares
@@ -240,6 +305,7 @@ class PlaysOutBetter(Reason):
     """Where no plain reason holds, the coach says so."""
 
     lesson = "When a choice is hard, ask for a hint to see how each one plays out."
+    gist = "it did best when the coach played the game out many times"
 
     def words(self) -> str:
         return (

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from parlour.core.claims import Claim
+from parlour.games.property.coach.figures import standing
 from parlour.games.property.rules import SETTLING_TURN
 
 
@@ -33,12 +34,34 @@ class SettledBehind(Claim):
     player: str
     behind: int
     chance: float
+    finish: float | None
+    """The lead to be expected from playing on, where the coach counts in money."""
+
+    def words(self) -> str:
+        finish = "" if self.finish is None else f", and the likely finish {standing(self.finish)}"
+        return (
+            f"{self.player} was {self.behind:,} behind in net worth, so settling lost the game. "
+            f"Playing on, the chance of winning was {_roughly(self.chance)}{finish}."
+        )
+
+
+@dataclass(frozen=True)
+class DeclinedAhead(Claim):
+    player: str
+    ahead: int
+    chance: float
 
     def words(self) -> str:
         return (
-            f"{self.player} was {self.behind:,} behind in net worth, so settling lost the game. "
-            f"Playing on, the chance of winning was about {self.chance:.0%}."
+            f"{self.player} was {self.ahead:,} ahead in net worth, so accepting would have won at "
+            f"once. Playing on, the chance of winning is {_roughly(self.chance)}."
         )
+
+
+@dataclass(frozen=True)
+class TakeTheWin(Claim):
+    def words(self) -> str:
+        return "Accept an offer to settle when your net worth is the higher one."
 
 
 @dataclass(frozen=True)
@@ -58,3 +81,7 @@ class LastMove(Claim):
     def words(self) -> str:
         result = {True: "won", False: "lost", None: "tied"}[self.won]
         return f"{self.player} {result} with no more decisions to make."
+
+
+def _roughly(chance: float) -> str:
+    return "over 99%" if chance > 0.99 else f"about {chance:.0%}"

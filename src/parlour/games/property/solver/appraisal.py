@@ -17,14 +17,18 @@ class Prospect(NamedTuple):
     """The mover's chance of winning, or of being ahead at the horizon."""
     rents: tuple[float, ...]
     """What the mover's square goes on to earn each seat."""
+    visits: float
+    """How many times the mover goes on to be paid rent for that square."""
     rent_leads: tuple[float, ...]
     """How much more rent each square goes on to earn the mover than the rival."""
     ruin: tuple[float, ...]
     """The share of games that each seat ends bankrupt, or at the losing balance."""
+    excused: bool = False
+    """Whether the coach holds it as good as the best, whatever the gap."""
 
     @property
     def clearly_worse(self) -> bool:
-        return self.behind > self.behind_margin
+        return self.behind > self.behind_margin and not self.excused
 
 
 class Appraisal(NamedTuple):

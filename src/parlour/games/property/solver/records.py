@@ -83,6 +83,8 @@ class Play:
     purchases: Annotated[Longs, SIZE]
     earnings: Annotated[Longs, 2, SIZE]
     """The rent that each seat has been paid for each square."""
+    visits: Annotated[Longs, 2, SIZE]
+    """How many payments that was."""
 
 
 WORLD, PLAY = (np.dtype((np.record, layout_of(kind))) for kind in (World, Play))

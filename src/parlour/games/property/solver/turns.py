@@ -129,6 +129,7 @@ def _pay(play: Play) -> None:
     if play.creditor != NOBODY:
         play.cash[play.creditor] += play.debt
         play.earnings[play.creditor, play.square[play.mover]] += play.debt
+        play.visits[play.creditor, play.square[play.mover]] += 1
     play.debt, play.phase = 0, ROLL
 
 
