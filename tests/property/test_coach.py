@@ -137,10 +137,11 @@ def test_settling_from_behind_costs_the_money_that_it_shows():
     assert judgement.least_grade == "blunder"
 
 
-def test_declining_a_sure_win_is_an_error_that_costs_no_money():
-    state = after(state_at(cash=(200, 210))._replace(turn=60), "settle")
+@pytest.mark.parametrize(("cash", "grade"), [(210, "blunder"), (5000, "inaccuracy")])
+def test_declining_a_sure_win_is_an_error_that_costs_no_money(cash, grade):
+    state = after(state_at(cash=(200, cash))._replace(turn=60), "settle")
     judgement = COACH.judge(view_of(state, 1), "decline", view_of(after(state, "decline"), 1))
-    assert (judgement.loss, judgement.least_grade, judgement.better) == (0, "blunder", "accept")
+    assert (judgement.loss, judgement.least_grade, judgement.better) == (0, grade, "accept")
 
 
 def test_two_people_are_not_told_when_the_computer_settles():

@@ -103,7 +103,7 @@ def _declined_win(before: PropertyView, after: PropertyView) -> Judgement:
     over = _played_out(after)
     return Judgement(
         loss=loss,
-        least_grade=_BY_CHANCE.grade(1 - chance) if chance < 1 else "good",
+        least_grade=_BY_CHANCE.grade(max(1 - chance, GRADES[0])),
         luck=loss + (_final_value(after) - _value_before(before) if over else 0),
         course=_points(after) if over else chance,
         comment=Speech(settling.DeclinedAhead(before.me.name, _lead(before), chance)),
