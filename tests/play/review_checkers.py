@@ -31,7 +31,8 @@ class Play(NamedTuple):
 
     @property
     def luck(self):
-        return sum(move.luck for move in self.moves if not (move.fatal and move in self.errors))
+        blamed = [] if self.scale.luck_between else [move for move in self.errors if move.fatal]
+        return sum(move.luck for move in self.moves if move not in blamed)
 
     @property
     def swings(self):

@@ -214,7 +214,7 @@ def decider(moves: Sequence[ReviewedMove], ending: Ending, scale: Scale) -> Deci
         return LuckAlone(player, ending, None)
     if ending == "loss" and last.fatal and not scale.errors_last:
         return (FatalError if last.is_error else FatalLuck)(player, ending, last)
-    luck = net_luck(moves)
+    luck = net_luck(moves, scale)
     swing = greatest_luck(moves, 1 if luck > 0 else -1) if abs(luck) >= scale.inaccuracy else None
     if not worst:
         if swing and (ending != "loss" or luck < 0):

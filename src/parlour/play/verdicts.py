@@ -101,10 +101,11 @@ def _luck(moves: Sequence[ReviewedMove], scale: Scale) -> Claim:
         strokes = [move.luck for move in moves if move.luck_words]
         good = sum(luck > 0 for luck in strokes)
         return LuckCount(good, len(strokes) - good, max(strokes, key=abs, default=0))
-    luck = net_luck(moves)
+    luck = net_luck(moves, scale)
     return LuckTotal(luck if abs(luck) >= scale.inaccuracy else 0, scale.unit)
 
 
-def net_luck(moves: Sequence[ReviewedMove]) -> float:
-    """All the luck but that of an error which lost the game: that is put down to the error."""
-    return sum(move.luck for move in moves if not (move.fatal and move.is_error))
+def net_luck(moves: Sequence[ReviewedMove], scale: Scale) -> float:
+    """All the luck but that which an error lost the game by: that is put down to the error."""
+    own = (move for move in moves if scale.luck_between or not (move.fatal and move.is_error))
+    return sum(move.luck for move in own)
