@@ -46,11 +46,11 @@ def axe():
 @pytest.fixture
 def server(home):
     server = Server("127.0.0.1", 0)
-    thread = threading.Thread(target=server.run, daemon=True)
-    thread.start()
+    server.thread = threading.Thread(target=server.run, daemon=True)
+    server.thread.start()
     yield server
     server.stop()
-    thread.join()
+    server.thread.join()
 
 
 @pytest.fixture

@@ -39,7 +39,9 @@ class Tab:
             self.page.goto(f"{self._address}#/{route}")
         else:
             self.page.evaluate("document.querySelector('main').replaceChildren()")
-            self.page.evaluate("route => { location.hash = route }", f"#/{route}")
+            go = """route => location.hash === route
+                ? dispatchEvent(new Event('hashchange')) : location.hash = route"""
+            self.page.evaluate(go, f"#/{route}")
         expect(self.page.locator("main h1")).to_be_visible()
 
     def begin(self, game, *moves, seed=3, **settings):
@@ -47,6 +49,9 @@ class Tab:
         session = Session.new(catalog.get(game), settings, seed, self._store)
         for move in moves:
             session.play(move)
+        self.take_up(session)
+
+    def take_up(self, session):
         self.visit(f"game/{session.id}")
 
     def saved(self):
@@ -65,6 +70,20 @@ class Tab:
 
     def square(self, name):
         return self.page.locator(f'[role=gridcell][aria-label^="{name},"]')
+
+    def centre(self, locator):
+        box = locator.bounding_box()
+        return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+    def now(self):
+        return self.page.evaluate("Date.now() / 1000")
+
+    def tap(self, point, when):
+        """With its time given, a tap is short and prompt however busy the machine is."""
+        devtools = self.page.context.new_cdp_session(self.page)
+        for kind, points, delay in (("touchStart", [point], 0), ("touchEnd", [], 0.05)):
+            touch = {"type": kind, "touchPoints": points, "timestamp": when + delay}
+            devtools.send("Input.dispatchTouchEvent", touch)
 
     def enter(self, text):
         """Type into whatever has the focus."""

@@ -1,5 +1,7 @@
 """Minesweeper by mouse, finger and keyboard."""
 
+import itertools
+
 from playwright.sync_api import expect
 
 from parlour.games.mines.board import Shape
@@ -10,8 +12,7 @@ BOARD = set_board(Shape(5, 5), [1, 5])
 
 
 def centre(tab, name):
-    box = tab.square(name).bounding_box()
-    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    return tab.centre(tab.square(name))
 
 
 def shows(tab, name, words):
@@ -66,10 +67,8 @@ def test_a_long_press_places_one_flag_and_never_opens(phone):
     phone.button("Flag mode").tap()
     phone.square("B1").tap()
     phone.button("Flag mode").tap()
-    for name in ("E5", "A1"):  # With its times given, a tap is short however busy the machine is.
-        now = phone.page.evaluate("Date.now() / 1000")
-        touch("touchStart", centre(phone, name), timestamp=now)
-        touch("touchEnd", timestamp=now + 0.05)
+    for name in ("E5", "A1"):
+        phone.tap(centre(phone, name), phone.now())
     phone.sees(".ending", "You won!")
     assert phone.moves() == ["flag A2", "flag B1", "open E5", "open A1"]
 
@@ -106,3 +105,85 @@ def test_expert_fits_a_laptop_and_scrolls_on_a_phone(tab, phone):
     assert phone.page.evaluate("document.documentElement.scrollWidth") == 360
     phone.square("P30").scroll_into_view_if_needed()
     assert phone.page.get_by_role("grid").evaluate("board => board.scrollLeft") > 0
+
+
+def test_both_buttons_chord_in_every_order_and_never_open_the_square_under_them(tab):
+    mouse = tab.page.mouse
+    for downs, ups in itertools.product(itertools.permutations(("left", "right")), repeat=2):
+        tab.begin("mines", "E5", "f A2", "f B1", **BOARD)
+        for released_on in ("A1", "B2"):  # A1 is closed, and is opened by a chord on B2.
+            mouse.move(**centre(tab, "B2"))
+            for button in downs:
+                mouse.down(button=button)
+            expect(tab.square("A1")).to_have_attribute("data-held", "")
+            mouse.move(**centre(tab, released_on))
+            for button in ups:
+                mouse.up(button=button)
+        tab.sees(".ending", "You won!")
+        assert tab.moves()[3:] == ["chord B2"], (downs, ups)
+        tab.page.get_by_role("heading", name="Minesweeper").click()  # The next is no double click.
+
+
+def test_pressing_a_number_shows_its_neighbours_and_is_no_error(tab):
+    tab.begin("mines", "E5", **BOARD)
+    held = tab.page.locator("[data-held]")
+    tab.page.mouse.move(**centre(tab, "B2"))
+    tab.page.mouse.down()
+    expect(held).to_have_count(3)
+    with tab.page.expect_response("**/moves"):
+        tab.page.mouse.up()
+    expect(held).to_have_count(0)
+    expect(tab.page.locator(".error")).to_be_empty()
+    assert tab.moves() == ["open E5"]
+
+
+def test_one_key_restarts_and_another_pauses(tab):
+    tab.begin("mines", "E5", **BOARD)
+    first = tab.page.url
+    tab.page.keyboard.press("p")
+    expect(tab.button("Resume")).to_be_focused()
+    expect(tab.page.get_by_role("gridcell")).to_have_count(0)
+    tab.page.reload()
+    tab.button("Resume").click()
+    shows(tab, "B2", "2")
+    for key in ("F2", "n"):
+        tab.page.keyboard.press(key)
+        expect(tab.page).not_to_have_url(first)
+        tab.sees(".notes", "5x5 board")
+        first = tab.page.url
+        tab.square("A1").click(button="right")
+        shows(tab, "A1", "flagged")
+
+
+def test_the_clock_stops_while_the_board_is_out_of_sight(tab):
+    tab.begin("mines", "E5", **BOARD)
+    turn = """hidden => {
+        Object.defineProperty(document, 'hidden', {value: hidden, configurable: true});
+        document.dispatchEvent(new Event('visibilitychange', {bubbles: true}));
+    }"""
+    tab.page.evaluate(turn, True)
+    expect(tab.page.get_by_role("heading", name="Paused")).to_be_visible()
+    tab.page.evaluate(turn, False)
+    shows(tab, "B2", "2")
+    with tab.page.expect_response("**/pause"):
+        tab.page.get_by_role("link", name="History").click()
+    tab.page.go_back()
+    shows(tab, "B2", "2")
+    tab.page.reload()
+    tab.square("A1").click()
+    tab.sees(".ending", "You won!")
+
+
+def test_question_marks_come_by_mouse_and_by_touch_and_protect_nothing(tab, phone):
+    tab.begin("mines", "E5", question_marks=True, **BOARD)
+    for words in ("flagged", "question mark"):
+        tab.square("A1").click(button="right")
+        shows(tab, "A1", words)
+    expect(tab.square("A1")).to_have_text("?")
+    tab.square("A1").click()
+    tab.sees(".ending", "You won!")
+    phone.begin("mines", "E5", question_marks=True, **BOARD)
+    phone.button("Mark mode").tap()
+    for words in ("flagged", "question mark", "closed"):
+        phone.tap(centre(phone, "A1"), phone.now())
+        shows(phone, "A1", words)

@@ -7,7 +7,7 @@ from parlour import catalog
 
 def test_bulls_is_won_from_the_home_page_by_keyboard_alone(tab):
     tab.visit()
-    for _ in range(3 + 2):  # Two stops for each card before this one.
+    for _ in range(3 + 2 + 1):  # The two cards before this one have five stops.
         tab.page.keyboard.press("Tab")
     expect(tab.button("Play Bulls and Cows")).to_be_focused()
     tab.page.keyboard.press("Enter")
@@ -19,6 +19,7 @@ def test_bulls_is_won_from_the_home_page_by_keyboard_alone(tab):
     tab.enter(secret[::-1])
     tab.sees("#announcer", "0 bulls, 4 cows")
     tab.sees(".glance", "9 codes possible")
+    tab.page.keyboard.press("Escape")
     tab.page.keyboard.press("h")
     tab.sees(".note", "Hint 1 of")
     tab.page.keyboard.press("u")
@@ -30,7 +31,9 @@ def test_bulls_is_won_from_the_home_page_by_keyboard_alone(tab):
 
 def test_guessme_is_won_on_a_phones_keypad_and_a_reload_loses_nothing(phone):
     phone.begin("guessme", "1000")
-    phone.button("Cross off 7").tap()
+    with phone.page.expect_response("**/jottings"):
+        phone.button("Cross off 7").tap()
+    assert phone.saved().jottings == "7"
     phone.page.reload()
     expect(phone.button("Cross off 7")).to_have_attribute("aria-pressed", "true")
     expect(phone.page.locator(".guesses li")).to_have_count(1)
@@ -91,7 +94,7 @@ def test_property_is_played_to_its_end_and_a_name_stays_text(tab):
         tab.page.keyboard.press(asked.get_attribute("aria-keyshortcuts"))
         asked.wait_for_element_state("hidden")
     tab.sees("table", name)
-    expect(tab.page.locator("main img")).to_have_count(0)
+    expect(tab.page.locator("main img[src=x]")).to_have_count(0)
     assert "buy" in tab.moves()
 
 
@@ -131,3 +134,17 @@ def test_a_sixth_game_gets_a_card_and_is_playable(tab, dice):
     tab.sees(".note", "Any face will do.")
     tab.button(f"Call {tab.secret()}").click()
     tab.sees(".ending", "Well called.")
+
+
+def test_a_host_on_a_phone_has_two_ways_on_from_a_clash(phone):
+    phone.begin("bulls", mode="host", length=3, strength="classic")
+    for guess in ("012", "345", "678"):
+        phone.sees(".prompt", f"Is it {guess}?")
+        phone.button("0 bulls, 0 cows").click()
+        phone.page.wait_for_timeout(400)  # Any sooner, the next would be half of a double tap.
+    phone.sees(".stage .text", "No code fits")
+    expect(phone.button("Correct reply 3")).to_be_in_viewport()
+    for key in ("6", "9", "8", "Enter"):
+        phone.button(key).tap()
+    phone.sees(".stage .text", "Reply 3 was wrong")
+    expect(phone.button("3 bulls, 0 cows")).to_be_in_viewport()

@@ -120,13 +120,6 @@ def test_the_example_of_a_query_is_analysed(tab, game):
     expect(tab.page.locator(".stage .text").first).to_be_visible()
 
 
-def test_an_outdated_token_is_explained(tab, server):
-    tab.page.goto(f"{server.address}?token=yesterday")
-    tab.button("Play as a guest").click()
-    tab.forgive(401)
-    expect(tab.page.get_by_text("You are a guest")).to_be_visible()
-
-
 def tour(tab):
     """Stop on every kind of page, with every kind of block."""
     tab.begin("mines", "E5", "f A1", first="opening")

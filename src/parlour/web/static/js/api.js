@@ -4,6 +4,8 @@ import { recall, remember } from "./memory.js";
 
 const LARGEST_FILE = 700_000; // In base 64 this just fits the server's limit on a request.
 
+export const UNKNOWN_KEY = 401;
+
 /** A request that the server turned down, or with status 0 never got. */
 export class Refused extends Error {
   /**
@@ -16,12 +18,20 @@ export class Refused extends Error {
   }
 }
 
-/** Keep the owner's token, and take it out of the address so that it is not passed on. */
+/** Who this page is. It stays so for as long as it is open, whatever other tabs do. */
+let key = "";
+
+/** Take the owner's token out of the address, so that it is not passed on. */
 export function claimToken() {
   const token = new URLSearchParams(location.search).get("token");
-  if (token === null) return;
-  remember("token", encodeURIComponent(token));
-  history.replaceState(null, "", location.pathname + location.hash);
+  key = token ? encodeURIComponent(token) : recall("token", "") || guestKey();
+  if (token !== null) history.replaceState(null, "", location.pathname + location.hash);
+  if (token && !recall("token", "")) remember("token", key);
+}
+
+/** Keep a token that the server has taken. An old link therefore never displaces a good one. */
+export function keepToken() {
+  remember("token", key);
 }
 
 export function becomeGuest() {
@@ -41,20 +51,26 @@ function guestKey() {
  * @param {string} method
  * @param {string} path
  * @param {object} [body]
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Response>}
  */
-export async function request(method, path, body) {
-  const headers = {
-    Authorization: `Bearer ${recall("token", "") || guestKey()}`,
-    "Content-Type": "application/json",
-  };
+export async function request(method, path, body, signal) {
+  const sent = key;
+  const headers = { Authorization: `Bearer ${sent}`, "Content-Type": "application/json" };
   const response = await fetch(`/api${path}`, {
     method,
     headers,
     body: JSON.stringify(body),
+    signal,
+    keepalive: path.endsWith("/pause"), // It is the last word of a page that is being closed.
   }).catch(() => {
     throw new Refused("The server cannot be reached. Is parlour serve still running?", 0);
   });
   if (response.ok) return response;
+  if (response.status === UNKNOWN_KEY && recall("token", sent) !== sent) {
+    key = recall("token", sent); // Another tab has been given a newer token.
+    return request(method, path, body, signal);
+  }
   const problem = await response.json().catch(() => ({ error: "The server has hit a fault." }));
   throw new Refused(problem.error, response.status);
 }
@@ -67,9 +83,10 @@ export async function get(path) {
 /**
  * @param {string} path
  * @param {object} [body]
+ * @param {AbortSignal} [signal]
  */
-export async function post(path, body) {
-  return (await request("POST", path, body)).json();
+export async function post(path, body, signal) {
+  return (await request("POST", path, body, signal)).json();
 }
 
 /**

@@ -120,5 +120,6 @@ export function grouped(number) {
 export function isShortcut(event) {
   const target = /** @type {HTMLElement} */ (event.target);
   const taken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
-  return !taken && !target.closest("input:not([data-keys]), textarea, select, dialog");
+  const isTyped = target.matches("input, textarea, select") && !/^F\d/.test(event.key);
+  return !taken && !isTyped && !target.closest("dialog");
 }

@@ -63,14 +63,36 @@ export class Driver {
    */
   async ask(help) {
     await this.#queue;
-    if (!this.state.ending) await this.#send(help);
+    if (!this.state.ending) await this.#send(help, undefined, this.#signal);
+  }
+
+  /**
+   * Stop the clock and hide the position, or go on.
+   * @param {boolean} wanted
+   */
+  pause(wanted) {
+    return this.#change(async () => !this.state.ending && this.#send(wanted ? "pause" : "resume"));
+  }
+
+  /**
+   * Save the player's own notes with the game.
+   * @param {string} text
+   */
+  jot(text) {
+    return this.#change(() => this.#send("jottings", { text }));
+  }
+
+  /** Resolves when every move made so far has been answered. */
+  answered() {
+    return this.#queue;
   }
 
   /** Catch up with moves made elsewhere, such as in a terminal. */
   refresh() {
     return this.#change(async () => {
       const state = /** @type {State} */ (await get(this.path).catch(() => this.state));
-      if (state.revision !== this.state.revision || state.thinking) this.#accept(state);
+      const isNews = state.revision !== this.state.revision || state.paused !== this.state.paused;
+      if (isNews || state.thinking) this.#accept(state);
     });
   }
 
@@ -94,10 +116,11 @@ export class Driver {
   /**
    * @param {string} action
    * @param {object} [body]
+   * @param {AbortSignal} [signal] Help that is given up on does not count as given.
    */
-  async #send(action, body) {
+  async #send(action, body, signal) {
     try {
-      const answer = post(`${this.path}/${action}`, body);
+      const answer = post(`${this.path}/${action}`, body, signal);
       this.#accept(await this.#status.during(this.state.game, answer));
       if (action !== "think") this.#status.clear();
       return true;

@@ -81,18 +81,22 @@ export class Form {
   /**
    * Fields under the headings of their groups.
    * @param {Field[]} fields
+   * @param {string} prefix It keeps the ids of two forms on one page apart.
    */
-  groups(fields) {
+  groups(fields, prefix = "field") {
     return [...new Set(fields.map((field) => field.group))].map((group) => {
       const members = fields.filter((field) => field.group === group);
-      const rows = h("div", { class: "fields" }, ...members.map((field) => this.#row(field)));
+      const each = members.map((field) => this.#row(field, `${prefix}-${field.name}`));
+      const rows = h("div", { class: "fields" }, ...each);
       return group ? h("fieldset", {}, h("legend", {}, group), rows) : rows;
     });
   }
 
-  /** @param {Field} field */
-  #row(field) {
-    const id = `field-${field.name}`;
+  /**
+   * @param {Field} field
+   * @param {string} id
+   */
+  #row(field, id) {
     const input = this.#add(field, this.#control(field));
     input.id = id;
     input.setAttribute("aria-describedby", `${id}-help`);

@@ -7,6 +7,8 @@ import { h, svg, withoutFlags } from "./dom.js";
 
 const PICTURED = ["hotcold", "guessme", "bulls", "mines", "property"];
 
+let starting = false;
+
 /**
  * @param {Site} site
  * @param {string} id
@@ -46,12 +48,27 @@ export function manual(game) {
   return h("div", { class: "manual" }, ...paragraphs);
 }
 
+/** The way home from a page that takes the whole of a small screen. */
+export function homeLink() {
+  const logo = h("img", { src: "/static/art/logo.svg", alt: "All games", width: 28, height: 28 });
+  return h("a", { class: "home-link", href: "#/" }, logo);
+}
+
 /**
- * Ask for a new game, and go to it.
+ * Ask for a new game, and go to it. Until it is on screen, asking again does nothing.
  * @param {string} path
  * @param {object} [body]
+ * @param {() => void} [accepted]
  */
-export async function startGame(path, body) {
-  const state = /** @type {State} */ (await post(path, body));
-  location.hash = `#/game/${state.key}`;
+export async function startGame(path, body, accepted) {
+  if (starting) return;
+  starting = true;
+  try {
+    const state = /** @type {State} */ (await post(path, body));
+    accepted?.();
+    location.hash = `#/game/${state.key}`;
+    await new Promise((shown) => addEventListener("routed", shown, { once: true }));
+  } finally {
+    starting = false;
+  }
 }

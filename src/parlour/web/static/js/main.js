@@ -2,8 +2,9 @@
 
 /** @import { Page, Site, Visit } from "./types.js" */
 
-import { becomeGuest, claimToken, get, Refused } from "./api.js";
+import { becomeGuest, claimToken, get, keepToken, Refused, UNKNOWN_KEY } from "./api.js";
 import { button, fill, h, linkButton } from "./dom.js";
+import { guardAgainstDoublePresses } from "./double-press.js";
 import { reason } from "./notices.js";
 import { analysisPage } from "./pages/analysis.js";
 import { historyPage, statsPage } from "./pages/history.js";
@@ -29,11 +30,7 @@ const PAGES = new Map(
 );
 
 const main = /** @type {HTMLElement} */ (document.getElementById("page"));
-const guestNote = h(
-  "p",
-  { hidden: true },
-  "You are a guest: this browser sees only its own games.",
-);
+const guestNote = /** @type {HTMLElement} */ (document.getElementById("guest"));
 let leaving = new AbortController();
 /** @type {Site | undefined} */
 let site;
@@ -52,6 +49,7 @@ async function route() {
   document.title = page.title ? `${page.title} · Parlour` : "Parlour";
   fill(main, page.content).focus({ preventScroll: true });
   scrollTo(0, 0);
+  dispatchEvent(new Event("routed"));
   page.shown?.();
 }
 
@@ -61,8 +59,12 @@ async function route() {
  * @param {AbortSignal} signal
  */
 async function build(name, argument, signal) {
-  site ??= /** @type {Site} */ (await get("/site"));
-  guestNote.hidden = !site.guest;
+  // The home page has today's puzzle, which changes with the day and with play.
+  if (!site || name === "") {
+    site = /** @type {Site} */ (await get("/site"));
+    if (!site.guest) keepToken();
+    fill(guestNote, site.notice).hidden = !site.guest;
+  }
   const page = PAGES.get(name);
   if (!page) throw new Refused("There is no such page.", 404);
   return page({ site, signal }, argument);
@@ -77,10 +79,10 @@ function troublePage(error) {
     becomeGuest();
     location.assign("/");
   };
-  const lockedOut = error instanceof Refused && error.status === 401;
+  const lockedOut = error instanceof Refused && error.status === UNKNOWN_KEY;
   const title = lockedOut ? "This address is out of date" : "That did not work";
   const text = lockedOut
-    ? "Each parlour serve has a token of its own. Open the address that it printed to see your games."
+    ? "This server has another token now. Your games are safe: open the address that parlour serve printed."
     : reason(error);
   const content = h(
     "section",
@@ -93,6 +95,7 @@ function troublePage(error) {
 }
 
 claimToken();
-document.getElementById("footer")?.append(guestNote, ...preferenceSwitches());
+guardAgainstDoublePresses();
+document.getElementById("footer")?.append(...preferenceSwitches());
 addEventListener("hashchange", route);
 route();

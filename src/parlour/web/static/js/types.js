@@ -40,7 +40,7 @@
  *   blocks: Block[], prompt: Prompt | null, ending: Ending | null, notes: string[],
  *   intro: string[], moves: number, seconds: number, ticking: boolean, watched: boolean,
  *   assisted: boolean, warning: string, exports: string[], suggestion: string,
- *   glance: string | null, figures: Block[]}} State
+ *   glance: string | null, figures: Block[], paused: boolean, jottings: string}} State
  */
 
 /**
@@ -53,15 +53,18 @@
  * @typedef {{id: string, title: string, summary: string, manual: string, timed: boolean,
  *   fields: Field[], preset: string, presets: Record<string, Record<string, Value>>,
  *   query: Query | null, first_preset: string}} Game
- * @typedef {{games: Game[], daily: string, guest: boolean, address: string}} Site
+ * @typedef {{game: string, date: string, seconds_left: number, played: boolean,
+ *   key: string | null, finished: boolean, result: Result | null, words: string}} Today
+ * @typedef {{games: Game[], daily: string, guest: boolean, address: string, today: Today,
+ *   notice: string}} Site
  * @typedef {{game: string, variant: string, settings: Record<string, Value>,
  *   intro: string[], preset: string | null, words: string, names_to_ask: string[]}} Preview
  */
 
 /**
  * @typedef {{id: number, game: string, started: number, moves: number, result: Result | null,
- *   assisted: boolean}} SavedGame
- * @typedef {{entry: SavedGame, kind: string, time: string}} HistoryLine
+ *   assisted: boolean, counted: Result | null}} SavedGame
+ * @typedef {{entry: SavedGame, kind: string, time: string, words: string}} HistoryLine
  * @typedef {"best" | "good" | "inaccuracy" | "mistake" | "blunder"} Grade
  * @typedef {{place: number, player: string, move: string, grade: Grade, verdict: string,
  *   better: string, luck: string, course: number, comment: string, words: string,

@@ -1,17 +1,14 @@
 /** The player's past games, and their statistics. */
 
-/** @import { HistoryLine, Page, Result, Visit } from "../types.js" */
+/** @import { HistoryLine, Page, Visit } from "../types.js" */
 
 import { get, request } from "../api.js";
-import { button, fill, grouped, h, linkButton } from "../dom.js";
+import { button, capitalised, fill, grouped, h, linkButton } from "../dom.js";
 import { picture } from "../games.js";
 import { announce, confirmFirst, Status } from "../notices.js";
 import { drawn } from "../widgets/blocks.js";
 
 const PAGE_LENGTH = 25;
-
-/** @type {Record<Result, string>} */
-const RESULTS = { win: "Won", loss: "Lost", draw: "Drawn" };
 
 /**
  * @param {Visit} visit
@@ -77,7 +74,7 @@ function empty(title, text) {
  * @param {HistoryLine} line
  * @param {Status} status
  */
-function historyItem({ entry, kind, time }, status) {
+function historyItem({ entry, kind, time, words }, status) {
   const { id, result, moves } = entry;
   const started = new Date(1000 * entry.started);
   const details = [
@@ -85,7 +82,6 @@ function historyItem({ entry, kind, time }, status) {
     started.toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }),
     `${grouped(moves)} ${moves === 1 ? "move" : "moves"}`,
     time,
-    entry.assisted && "assisted",
   ];
   const remove = async () => {
     await request("DELETE", `/matches/${id}`);
@@ -99,13 +95,8 @@ function historyItem({ entry, kind, time }, status) {
     "li",
     {},
     picture(entry.game),
-    h(
-      "div",
-      {},
-      h("a", { href: `#/game/${id}` }, kind),
-      h("small", {}, details.filter(Boolean).join(" · ")),
-    ),
-    h("span", { class: "result", "data-result": result }, result ? RESULTS[result] : "Unfinished"),
+    h("div", {}, h("a", { href: `#/game/${id}` }, kind), h("small", {}, details.join(" · "))),
+    h("span", { class: "result", "data-result": entry.counted }, capitalised(words)),
     result ? linkButton("Review", `#/review/${id}`) : linkButton("Continue", `#/game/${id}`),
     button("", askToRemove, { icon: "delete", class: "quiet", "aria-label": `Delete game ${id}` }),
   );

@@ -1,4 +1,4 @@
-/** The panels round a game in play: its header, the coach, and the ending. */
+/** The panels round a game in play: its header, the welcome, the pause and the ending. */
 
 /** @import { Game, Result, Site, State } from "../types.js" */
 /** @import { Driver } from "../driver.js" */
@@ -6,11 +6,8 @@
 
 import { post, request } from "../api.js";
 import { button, capitalised, fill, h, icon, linkButton } from "../dom.js";
-import { manual, picture, startGame } from "../games.js";
+import { homeLink, manual, picture, startGame } from "../games.js";
 import { announce, confirmFirst, openDialog } from "../notices.js";
-import { drawn } from "../widgets/blocks.js";
-
-const NOTES_IN_VIEW = 2;
 
 /** @type {Record<Result, string>} */
 const HEADLINES = { win: "You won!", loss: "Not this time", draw: "A draw" };
@@ -23,7 +20,14 @@ const HEADLINES = { win: "You won!", loss: "Not this time", draw: "A draw" };
  */
 export function gameHeader(site, game, driver, status) {
   const tags = h("p", { class: "tags" });
-  const tool = (/** @type {string} */ name) => ({ icon: name, class: "quiet" });
+  /** @type {(name: string, keys?: string) => import("../dom.js").Props} */
+  const tool = (name, keys = "") => ({
+    icon: name,
+    class: "quiet",
+    "aria-keyshortcuts": keys || null,
+    title: keys && `Key: ${keys.toUpperCase().replace(" ", " or ")}`,
+  });
+  const pause = button("Pause", () => driver.pause(!driver.state.paused), tool("pause", "p"));
   const resign = button(
     "Give up",
     () => confirmFirst("Give up this game?", "Give up", () => driver.move("resign")),
@@ -33,22 +37,27 @@ export function gameHeader(site, game, driver, status) {
   const element = h(
     "header",
     { class: "title" },
+    homeLink(),
     h("h1", {}, game.title),
     tags,
     h(
       "div",
       { class: "tools" },
+      pause,
       button("Rules", () => openDialog(`How to play ${game.title}`, manual(game)), tool("book")),
       button("Share", () => share(site, driver, status), tool("share")),
       resign,
-      button("New game", again, tool("again")),
+      button("New game", again, tool("again", "n f2")),
     ),
   );
   return {
     element,
     /** @param {State} state */
-    update({ kind, assisted, ending, watched }) {
-      const words = [...kind.slice(game.title.length).split(", "), assisted && "assisted"];
+    update({ kind, assisted, ending, watched, paused }) {
+      const variant = kind.slice(game.title.length).split(", ");
+      const words = [...variant, assisted && "assisted", site.guest && "playing as a guest"];
+      pause.hidden = !game.timed || Boolean(ending) || watched;
+      pause.ariaPressed = String(paused);
       fill(tags, ...words.map((word) => word && h("span", {}, word)));
       resign.hidden = Boolean(ending) || watched;
     },
@@ -60,56 +69,41 @@ export function hasBoard({ blocks }) {
   return blocks.some(({ kind }) => kind === "grid" || kind === "ring");
 }
 
+/** @param {State} state */
+function hasGuesses({ blocks }) {
+  return blocks.some((block) => block.kind === "guesses" && block.rows.length > 0);
+}
+
 /**
  * The rules in brief, on a table that has no board and is still bare.
  * @param {State} first
  */
 export function welcomePanel({ game, intro }) {
   const lines = intro.map((line) => h("p", {}, line));
-  const element = h("div", { class: "welcome" }, picture(game), ...lines);
+  const element = h("div", { class: "welcome", tabindex: 0 }, picture(game), ...lines);
   return {
     element,
     /** @param {State} state */
     update(state) {
-      element.hidden = state.moves > 0 || hasBoard(state);
+      element.hidden = state.moves > 0 || state.paused || hasBoard(state) || hasGuesses(state);
     },
   };
 }
 
 /**
- * The coach's tools and what it has said. Beside a new board it gives the rules in brief.
+ * What covers the table while a game is paused.
  * @param {Driver} driver
- * @param {Status} status
  */
-export function coachPanel(driver, status) {
-  const tool = (/** @type {string} */ name) => ({ icon: name, "aria-keyshortcuts": name[0] });
-  const hint = button("Hint", () => driver.ask("hint"), tool("hint"));
-  const odds = button("Odds", () => driver.ask("odds"), tool("odds"));
-  const undo = button("Undo", () => driver.undo(), tool("undo"));
-  const notes = h("div", { class: "notes" });
-  const tools = h("div", { class: "row" }, hint, odds, undo);
+export function pausePanel(driver) {
+  const resume = button("Resume", () => driver.pause(false), { class: "primary", icon: "play" });
+  const element = h("div", { class: "paused" }, h("h2", {}, "Paused"), resume);
   return {
-    element: h("section", { class: "coach", "aria-label": "Coach" }, tools, status.element, notes),
+    element,
     /** @param {State} state */
-    update(state) {
-      const grid = state.blocks.find((block) => block.kind === "grid");
-      hint.hidden = Boolean(state.ending) || state.watched;
-      odds.hidden = Boolean(state.ending) || !grid;
-      odds.ariaPressed = String(Boolean(grid?.odds));
-      undo.disabled = state.moves === 0;
-      const isNew = state.moves === 0 && state.notes.length === 0;
-      const intro = isNew && hasBoard(state) ? state.intro : [];
-      const { suggestion } = state;
-      const said = state.notes.map((note) => h("p", { class: "note" }, note));
-      const earlier = said.slice(0, -NOTES_IN_VIEW);
-      fill(
-        notes,
-        ...intro.map((line) => h("p", {}, line)),
-        earlier.length > 0 && h("details", {}, h("summary", {}, "Earlier hints"), ...earlier),
-        ...said.slice(-NOTES_IN_VIEW),
-        state.figures.length > 0 && drawn(state.figures),
-        suggestion && !state.watched && button("Play that move", () => driver.move(suggestion)),
-      );
+    update({ paused }) {
+      const isNews = paused && element.hidden;
+      element.hidden = !paused;
+      if (isNews) resume.focus();
     },
   };
 }
@@ -134,7 +128,7 @@ export function endingPanel(site, driver, status) {
       { class: "choices" },
       button("Play again", again, { class: "primary" }),
       linkButton("Review", `#/review/${key}`),
-      button("Challenge a friend", () => share(site, driver, status)),
+      button("Challenge a friend", () => share(site, driver, status), { class: "challenge" }),
       linkButton("Options", `#/new/${game}`),
     ),
   );

@@ -1,20 +1,19 @@
 /** A game in play: its blocks on the table, and beside them the prompt and the coach. */
 
-/** @import { Block, Page, State, Visit } from "../types.js" */
+/** @import { Page, State, Visit } from "../types.js" */
 
+import { pauseWhileAway, returnTo } from "../absence.js";
 import { get } from "../api.js";
 import { button, fill, h, isShortcut } from "../dom.js";
 import { Driver } from "../driver.js";
 import { gameNamed } from "../games.js";
 import { announce, Status } from "../notices.js";
-import { Blocks } from "../widgets/blocks.js";
 import { clockWidget } from "../widgets/clock.js";
 import { PromptPanel } from "../widgets/prompt.js";
+import { Tabletop } from "../widgets/tabletop.js";
 import { watcherPanel } from "../widgets/watcher.js";
-import { coachPanel, endingPanel, gameHeader, hasBoard, welcomePanel } from "./play-panels.js";
-
-/** @type {Partial<Record<Block["kind"], "scores" | "side">>} Other kinds go on the table. */
-const PLACES = { facts: "scores", meter: "scores", log: "side" };
+import { coachTools, notesPanel } from "./play-coach.js";
+import { endingPanel, gameHeader, hasBoard, pausePanel, welcomePanel } from "./play-panels.js";
 
 const GLANCE_PAUSE_MS = 120;
 
@@ -24,7 +23,7 @@ const GLANCE_PAUSE_MS = 120;
  * @returns {Promise<Page>}
  */
 export async function playPage(visit, key) {
-  const state = /** @type {State} */ (await get(`/matches/${key}`));
+  const state = await returnTo(key);
   const page = new PlayPage(visit, state);
   return { title: state.kind, content: page.element, shown: () => page.begin() };
 }
@@ -52,34 +51,31 @@ class PlayPage {
     const driver = new Driver(state, display, this.#status, signal);
     this.signal = signal;
     this.driver = driver;
-    this.blocks = { scores: new Blocks(), table: new Blocks(driver), side: new Blocks() };
+    this.table = new Tabletop(driver);
     this.clock = game.timed ? clockWidget(signal) : null;
     this.prompt = state.watched
       ? watcherPanel(driver, signal)
-      : new PromptPanel(state.key, (move) => driver.move(move));
+      : new PromptPanel(this.#enter.bind(this), (keys) => driver.jot(keys));
     this.header = gameHeader(site, game, driver, this.#status);
     this.ending = endingPanel(site, driver, this.#status);
-    this.coach = coachPanel(driver, this.#status);
+    this.tools = coachTools(driver);
+    this.notes = notesPanel(driver);
+    this.pause = pausePanel(driver);
     this.welcome = welcomePanel(state);
 
-    const { scores, table, side } = this.blocks;
-    const strip = h("div", { class: "scores" }, this.clock?.element, scores.element, this.#glance);
-    this.stage = h(
-      "div",
-      { class: "stage" },
-      strip,
-      this.welcome.element,
-      table.element,
-      this.#skip,
-    );
-    const panels = [this.ending, this.prompt, this.coach, side];
+    const { table } = this;
+    if (this.clock) table.scores.prepend(this.clock.element);
+    table.scores.append(this.#glance);
+    table.spread.before(this.welcome.element, this.pause.element);
+    table.element.append(this.#skip);
+    const panels = [this.ending, this.prompt, this.tools, this.#status, this.notes];
     this.element = h(
       "div",
-      { class: "play" },
+      { class: "play fitted" },
       this.header.element,
       this.#warning,
-      this.stage,
-      h("div", { class: "side" }, ...panels.map((panel) => panel.element)),
+      table.element,
+      h("div", { class: "side" }, ...panels.map((panel) => panel.element), table.records),
     );
   }
 
@@ -87,8 +83,26 @@ class PlayPage {
     const { signal } = this;
     addEventListener("keydown", (event) => this.#takeKey(event), { signal });
     addEventListener("focus", () => this.driver.refresh(), { signal });
-    this.stage.addEventListener("click", () => this.#skipAnimation());
+    pauseWhileAway(this.driver, signal);
+    this.table.element.addEventListener("click", () => this.#skipAnimation());
     this.driver.begin();
+  }
+
+  /**
+   * As in line mode, a tool's name may be typed in place of a move.
+   * @param {string} move
+   */
+  async #enter(move) {
+    const tool = this.#tool(`[data-word="${CSS.escape(move.toLowerCase())}"]`);
+    if (!tool) return this.driver.move(move);
+    tool.click();
+    return true;
+  }
+
+  /** @param {string} selector */
+  #tool(selector) {
+    const wanted = `:is(.title, .coach) ${selector}:not([hidden])`;
+    return /** @type {HTMLElement | null} */ (this.element.querySelector(wanted));
   }
 
   /** @param {State} state */
@@ -96,20 +110,20 @@ class PlayPage {
     const earlier = this.#shown;
     this.#shown = state;
     const focusWasInPrompt = this.prompt.element.contains(document.activeElement);
-    const news = Object.entries(this.blocks).flatMap(([place, blocks]) =>
-      blocks.update(state.blocks.filter((block) => (PLACES[block.kind] ?? "table") === place)),
-    );
-    const isNewQuestion = !state.ending && this.prompt.update(state.prompt);
-    this.prompt.element.hidden = Boolean(state.ending);
-    for (const part of [this.clock, this.header, this.welcome, this.ending, this.coach]) {
-      part?.update(state);
-    }
+    const news = this.table.update(state.paused ? [] : state.blocks, state.figures);
+    const isNewQuestion = !state.ending && this.prompt.update(state);
+    this.prompt.element.hidden = Boolean(state.ending) || state.paused;
+    this.element.classList.toggle("over", Boolean(state.ending));
+    this.element.classList.toggle("coached", state.assisted);
+    const parts = [this.clock, this.header, this.welcome, this.pause, this.ending, this.tools];
+    for (const part of [...parts, this.notes]) part?.update(state);
     if (this.#warning.textContent !== state.warning) fill(this.#warning, state.warning);
     this.#skip.hidden = this.#animations().length === 0;
     this.#settled();
-    if (state.revision !== earlier?.revision && !hasBoard(state)) this.#showGlance(state);
+    if (state.revision !== earlier?.revision && !hasBoard(state) && !state.paused)
+      this.#showGlance(state);
 
-    const focusIsLost = document.activeElement?.matches("body, main");
+    const focusIsLost = document.activeElement?.matches("body, main, [hidden] *");
     if (state.ending && !earlier?.ending) this.ending.focus();
     else if (focusIsLost || (focusWasInPrompt && isNewQuestion)) this.#focus(focusWasInPrompt);
     if (!earlier) return;
@@ -122,7 +136,7 @@ class PlayPage {
 
   /** @param {boolean} wasInPrompt */
   #focus(wasInPrompt) {
-    const board = /** @type {HTMLElement | null} */ (this.stage.querySelector(".board.live"));
+    const board = /** @type {HTMLElement | null} */ (this.element.querySelector(".board.live"));
     if (board && !wasInPrompt) board.focus({ preventScroll: true });
     else this.prompt.focus();
   }
@@ -146,9 +160,8 @@ class PlayPage {
   #takeKey(event) {
     this.#skipAnimation();
     if (!isShortcut(event) || this.prompt.takeKey(event) || event.repeat) return;
-    const wanted = `[aria-keyshortcuts="${CSS.escape(event.key.toLowerCase())}"]:not([hidden])`;
-    const tool = this.coach.element.querySelector(wanted);
-    if (!(tool instanceof HTMLElement)) return;
+    const tool = this.#tool(`[aria-keyshortcuts~="${CSS.escape(event.key.toLowerCase())}"]`);
+    if (!tool) return;
     event.preventDefault();
     tool.click();
   }

@@ -1,13 +1,14 @@
 /** A game's review: the verdict, a chart, and each move with the position it was made in. */
 
-/** @import { Page, Review, ReviewLine, State, Visit } from "../types.js" */
+/** @import { Block, Page, Review, ReviewLine, State, Visit } from "../types.js" */
 
 import { get, post } from "../api.js";
 import { button, capitalised, fill, h, isShortcut, linkButton } from "../dom.js";
-import { startGame } from "../games.js";
+import { homeLink, startGame } from "../games.js";
 import { Status } from "../notices.js";
-import { Blocks, drawn } from "../widgets/blocks.js";
+import { drawn } from "../widgets/blocks.js";
 import { chartWidget, gradeOf, gradeSign, isError, playersOf } from "../widgets/chart.js";
+import { Tabletop } from "../widgets/tabletop.js";
 
 const LEGEND = "A square frame marks the move played, and a ring a better one.";
 const MOST_LISTED = 200;
@@ -21,17 +22,10 @@ export async function reviewPage({ signal }, key) {
   const path = `/matches/${key}`;
   const state = /** @type {State} */ (await get(path));
   const status = new Status();
-  const body = h("div", { class: "review" });
-  status.attempt(state.game, async () => {
-    await judgeMoves(path, body, signal);
-    if (signal.aborted) return;
-    const review = /** @type {Review} */ (await post(`${path}/review`));
-    fill(body, verdict(review));
-    if (review.moves.length > 0) body.append(...walkThrough(review, state, status, signal));
-  });
   const header = h(
     "header",
     { class: "title" },
+    homeLink(),
     h("h1", {}, "Review"),
     h("p", { class: "tags" }, h("span", {}, state.kind)),
     h(
@@ -40,7 +34,23 @@ export async function reviewPage({ signal }, key) {
       linkButton("Back to the game", `#/game/${key}`, { class: "quiet" }),
     ),
   );
-  return { title: "Review", content: h("div", { class: "stack" }, header, status.element, body) };
+  const body = h("div", { class: "stack" });
+  const content = h("div", { class: "stack" }, header, status.element, body);
+  status.attempt(state.game, async () => {
+    await judgeMoves(path, body, signal);
+    if (signal.aborted) return;
+    const review = /** @type {Review} */ (await post(`${path}/review`));
+    if (review.moves.length === 0) return fill(body, verdict(review));
+    // A small screen has the first part in its window, and the second below.
+    const { first, second } = walkThrough(review, state, status, signal);
+    const brief = verdict({ ...review, summary: review.summary.slice(0, 1) }, "brief");
+    fill(
+      content,
+      h("div", { class: "fitted" }, header, brief, ...first),
+      h("div", { class: "stack more" }, verdict(review), ...second),
+    ).className = "review";
+  });
+  return { title: "Review", content };
 }
 
 /**
@@ -60,7 +70,7 @@ async function judgeMoves(path, body, signal) {
 }
 
 /** @param {Review} review */
-function verdict({ accuracy, summary, moves }) {
+function verdict({ accuracy, summary, moves }, form = "whole") {
   const dial =
     accuracy !== null &&
     playersOf(moves).length === 1 &&
@@ -70,7 +80,7 @@ function verdict({ accuracy, summary, moves }) {
       h("strong", {}, `${Math.round(accuracy)}%`),
       h("small", {}, "accuracy"),
     );
-  return h("section", { class: "panel verdict", "aria-label": "Verdict" }, dial, drawn(summary));
+  return h("div", { class: `panel verdict ${form}` }, dial, drawn(summary));
 }
 
 /**
@@ -82,20 +92,29 @@ function verdict({ accuracy, summary, moves }) {
  */
 function walkThrough({ game, course, moves, key_move }, state, status, signal) {
   const path = `/matches/${state.key}`;
-  const position = new Blocks();
-  const comment = h("div", { class: "comment", "aria-live": "polite" });
+  const table = new Tabletop();
+  const comment = h("div", { class: "comment", tabindex: 0, "aria-live": "polite" });
   let current = 0;
   // A list of guesses after a move still shows all that was known before it.
   let after = state.blocks.some((block) => block.kind === "guesses");
 
   /** Quick steps ask for one position at a time, and then only for the latest. */
   const showPosition = oneAtATime(async () => {
+    /** @type {{blocks: Block[]}} */
     const { blocks } = await get(`${path}/positions/${moves[current].place}?after=${after}`);
-    position.update(blocks);
+    const figures = blocks.filter(({ kind }) => kind === "table" || kind === "line");
+    table.update(
+      blocks.filter((block) => !figures.includes(block)),
+      figures,
+    );
   });
 
   const select = (/** @type {number} */ index) => {
     current = Math.max(0, Math.min(index, moves.length - 1));
+    if (comment.hasChildNodes()) {
+      comment.closest(".review")?.classList.add("stepping");
+      scrollTo(0, 0);
+    }
     list.update(current);
     chart.update(current);
     fill(comment, ...describe(moves, current, current + 1 === key_move));
@@ -123,7 +142,7 @@ function walkThrough({ game, course, moves, key_move }, state, status, signal) {
   });
   const controls = h(
     "div",
-    { class: "row" },
+    { class: "row steps" },
     button("", () => select(current - 1), { icon: "back", "aria-label": "Previous move" }),
     button("", () => select(current + 1), { icon: "forward", "aria-label": "Next move" }),
     moves.some(isError) && button("Next error", nextError),
@@ -136,16 +155,17 @@ function walkThrough({ game, course, moves, key_move }, state, status, signal) {
   };
   addEventListener("keydown", step, { signal });
   queueMicrotask(() => select((key_move ?? 1) - 1));
-  return [
-    h("div", { class: "panel course" }, chart.element),
-    h("div", { class: "stage" }, position.element, h("p", { class: "legend" }, LEGEND)),
-    h(
-      "div",
-      { class: "side" },
-      h("section", { class: "panel stack" }, controls, comment),
-      list.element,
-    ),
-  ];
+  table.element.append(h("p", { class: "legend" }, LEGEND));
+  return {
+    first: [
+      table.element,
+      h("section", { class: "panel side" }, controls, status.element, comment),
+    ],
+    second: [
+      h("div", { class: "panel course" }, chart.element),
+      h("div", { class: "lists" }, list.element, table.records),
+    ],
+  };
 }
 
 /**

@@ -6,8 +6,9 @@
 import { get, post } from "../api.js";
 import { button, fill, fold, h, linkButton } from "../dom.js";
 import { Form } from "../form.js";
-import { gameNamed, manual, picture, startGame } from "../games.js";
+import { gameNamed, manual, picture } from "../games.js";
 import { recall, remember } from "../memory.js";
+import { startNamed } from "../names.js";
 import { Status } from "../notices.js";
 
 const TYPING_PAUSE_MS = 250;
@@ -28,11 +29,14 @@ const SEED = {
 
 /**
  * The settings that a game was last started with here, and a few words for them.
+ * Without words they are those for a newcomer.
  * @param {Game} game
  * @returns {{settings: Record<string, Value>, words: string}}
  */
 export function lastSettings(game) {
-  return recall(`settings.${game.id}`, { settings: {}, words: "" });
+  const first = game.first_preset ? { [game.preset]: game.first_preset } : {};
+  const last = recall(`settings.${game.id}`, { settings: first, words: "" });
+  return last.words || !game.first_preset ? last : { settings: first, words: "" };
 }
 
 /**
@@ -75,11 +79,10 @@ export function setupPage({ site }, id) {
 
   const start = async () => {
     const answers = await form.answers();
-    const { settings, files } = answers;
-    const preview = /** @type {Preview} */ (await post(`/games/${id}/preview`, answers));
-    const words = Object.keys(settings).length > 0 ? preview.words : "";
-    if (Object.keys(files).length === 0) remember(`settings.${id}`, { settings, words });
-    await startGame("/matches", { game: id, ...answers, ...extras.settings });
+    await startNamed(game, answers, extras.settings, (settings, preview) => {
+      const words = Object.keys(settings).length > 0 || game.first_preset ? preview.words : "";
+      if (Object.keys(answers.files).length === 0) remember(`settings.${id}`, { settings, words });
+    });
   };
 
   const fields = formFields(game.fields, form);
@@ -124,7 +127,7 @@ function puzzlePage({ site }, puzzle, caption, source) {
   const free = game.fields.filter((field) => !field.puzzle);
   const fields = formFields(free, form);
   const intro = h("div", { class: "intro" }, ...puzzle.intro.map((line) => h("p", {}, line)));
-  const start = () => startGame("/matches", { game: game.id, settings: form.settings, ...source });
+  const start = () => startNamed(game, { settings: form.settings, files: {} }, source);
   form.show();
   const parts = [intro, ...fields.first, free.length > fields.first.length && fields.more];
   return layout(game, `${caption}: ${puzzle.variant}.`, new Status(), start, parts);

@@ -10,6 +10,7 @@ import { rowName, squareName } from "./squares.js";
 const FACES = {
   ".": "closed",
   F: "flagged",
+  "?": "question mark",
   "*": "mine",
   X: "exploded mine",
   "!": "wrong flag",
@@ -26,6 +27,9 @@ const ROLES = {
   played: "the move played",
 };
 
+const CLOSED = ".?";
+const PICTURED = /[.0F*X!]/;
+const MOST_REVEALED = 100;
 const LEAP = 10;
 const VAST_AREA = 2500;
 
@@ -124,17 +128,33 @@ export class Board {
   }
 
   /**
-   * Scroll the board, and not the page, until a square is in sight.
-   * @param {Square} square
+   * Scroll the board, and not the page, until these squares are in sight, or at least the last.
+   * With none, it is the mine that went off.
+   * @param {Square[]} squares
    */
-  reveal(square) {
-    const [cell, frame] = [this.cell(square), this.element].map((e) => e?.getBoundingClientRect());
-    if (!cell || !frame) return;
-    const outside = (/** @type {number} */ offset, /** @type {number} */ size) =>
-      offset < cell.width || offset > size - cell.width ? offset - size / 2 : 0;
+  reveal(squares) {
+    const blast = squares.length > 0 ? [] : this.element.querySelectorAll('[data-face="X"]');
+    const cells = [...squares.map((square) => this.cell(square)), ...blast].slice(-MOST_REVEALED);
+    const boxes = cells.flatMap((cell) => cell?.getBoundingClientRect() ?? []);
+    if (boxes.length === 0) return;
+    const { left, top } = this.element.getBoundingClientRect();
+    const side = boxes[0].width;
+    /** @type {(starts: number[], size: number) => number} */
+    const shift = (starts, size) => {
+      const isWide = Math.max(...starts) - Math.min(...starts) > size - 2 * side;
+      const wanted = isWide ? starts.slice(-1) : starts;
+      const [low, high] = [Math.min(...wanted), Math.max(...wanted) + side];
+      return low < side || high > size ? (low + high - size - side) / 2 : 0;
+    };
     this.element.scrollBy(
-      outside(cell.left - frame.left, frame.width),
-      outside(cell.top - frame.top, frame.height),
+      shift(
+        boxes.map(({ x }) => x - left),
+        this.element.clientWidth,
+      ),
+      shift(
+        boxes.map(({ y }) => y - top),
+        this.element.clientHeight,
+      ),
     );
   }
 
@@ -173,7 +193,7 @@ export class Board {
     const words = [squareName(square), FACES[face] ?? face, ROLES[role], odds && `${odds}% risk`];
     cell.className = [face in FACES ? "" : "open", role, odds && "odds"].join(" ").trim();
     cell.dataset.face = face;
-    cell.textContent = face === "." ? odds : face in FACES || face === "0" ? "" : face;
+    cell.textContent = CLOSED.includes(face) && odds ? odds : face.replace(PICTURED, "");
     cell.ariaLabel = words.filter(Boolean).join(", ");
     if (odds) cell.style.setProperty("--risk", String(risk));
   }

@@ -7,12 +7,13 @@
 const LONG_PRESS_MS = 350;
 const SLIP_PIXELS = 12;
 const [LEFT, RIGHT] = [0, 2];
+const [BOTH_DOWN, MIDDLE_DOWN] = [0b011, 0b100];
 
 /**
  * `primary` is a click, a short touch or Enter, and `secondary` a right-click or a long press.
- * `hold` says which square is being held down, if any.
- * @typedef {{press: (button: MouseButton, square: Square) => void,
- *   hold: (square: Square | null) => void}} Gestures
+ * `hold` says which square is being held down, if any, and with which button.
+ * @typedef {{press: (button: MouseButton, square: Square, at: number) => void,
+ *   hold: (square: Square | null, button: MouseButton) => void}} Gestures
  */
 
 /**
@@ -26,41 +27,41 @@ export function listenForGestures(board, on) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
-    if (!event.repeat) on.press("primary", board.cursor);
+    if (!event.repeat) on.press("primary", board.cursor, event.timeStamp);
   });
 }
 
 /**
- * The secondary button acts as it goes down, and the others as they come up.
+ * The secondary button acts as it goes down, and the others as they come up. Left and right
+ * together are the middle button: the first to come up acts, and the other then does nothing.
  * @param {Board} board
  * @param {Gestures} on
  */
 function listenToMouse(board, on) {
-  let held = false;
+  /** @type {MouseButton | null} */
+  let held = null;
   const letGo = () => {
-    held = false;
-    on.hold(null);
+    held = null;
+    on.hold(null, "primary");
   };
   board.element.addEventListener("mousedown", (event) => {
     const square = board.squareAt(event.target);
     if (!square) return;
     if (event.button !== LEFT) event.preventDefault(); // The middle button would start scrolling.
     board.point(square);
-    if (event.button === RIGHT || event.ctrlKey) {
-      on.press("secondary", square);
-    } else {
-      held = true;
-      on.hold(square);
-    }
+    if (event.buttons & MIDDLE_DOWN || (event.buttons & BOTH_DOWN) === BOTH_DOWN) held = "middle";
+    else if (event.button === RIGHT || event.ctrlKey)
+      on.press("secondary", square, event.timeStamp);
+    else if (event.button === LEFT) held = "primary";
+    if (held) on.hold(square, held);
   });
   board.element.addEventListener("mouseover", (event) => {
-    if (held) on.hold(board.squareAt(event.target));
+    if (held) on.hold(board.squareAt(event.target), held);
   });
   board.element.addEventListener("mouseup", (event) => {
-    if (!held || event.button === RIGHT) return;
+    const [pressed, square] = [held, board.squareAt(event.target)];
     letGo();
-    const square = board.squareAt(event.target);
-    if (square) on.press(event.button === LEFT ? "primary" : "middle", square);
+    if (pressed && square) on.press(pressed, square, event.timeStamp);
   });
   board.element.addEventListener("mouseleave", letGo);
 }
@@ -78,28 +79,32 @@ function listenToFingers(board, on) {
     if (!touch) return null;
     touches.delete(pointerId);
     clearTimeout(touch.timer);
-    on.hold(null);
     return touch;
+  };
+  const lift = (/** @type {PointerEvent} */ event) => {
+    if (event.pointerType !== "mouse") on.hold(null, "primary");
+    return end(event);
   };
   board.element.addEventListener("pointerdown", (down) => {
     const square = board.squareAt(down.target);
     if (down.pointerType === "mouse" || !square) return;
     down.preventDefault(); // No mouse events will be made up from this touch.
-    const timer = setTimeout(() => end(down) && on.press("secondary", square), LONG_PRESS_MS);
+    const longPress = () => end(down) && on.press("secondary", square, down.timeStamp);
+    const timer = setTimeout(longPress, LONG_PRESS_MS);
     touches.set(down.pointerId, { square, down, timer });
     board.point(square);
-    on.hold(square);
+    on.hold(square, "primary");
   });
   board.element.addEventListener("pointermove", (event) => {
     const down = touches.get(event.pointerId)?.down ?? event;
-    if (Math.hypot(event.x - down.x, event.y - down.y) > SLIP_PIXELS) end(event);
+    if (Math.hypot(event.x - down.x, event.y - down.y) > SLIP_PIXELS) lift(event);
   });
-  board.element.addEventListener("pointercancel", end);
+  board.element.addEventListener("pointercancel", lift);
   board.element.addEventListener("pointerup", (event) => {
-    const touch = end(event);
+    const touch = lift(event);
     if (!touch) return;
     // On a busy device the timer can be late, and a long press must still not be a tap.
     const long = event.timeStamp - touch.down.timeStamp >= LONG_PRESS_MS;
-    on.press(long ? "secondary" : "primary", touch.square);
+    on.press(long ? "secondary" : "primary", touch.square, event.timeStamp);
   });
 }

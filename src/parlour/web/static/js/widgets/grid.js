@@ -4,6 +4,7 @@
 /** @import { Square } from "./squares.js" */
 
 import { button, capitalised, fill, h, icon } from "../dom.js";
+import { DOUBLE_PRESS_MS } from "../double-press.js";
 import { Board } from "./board.js";
 import { listenForGestures } from "./gestures.js";
 import { squareName } from "./squares.js";
@@ -21,6 +22,8 @@ export function gridWidget(player) {
   /** @type {Square[]} */
   let held = [];
   let marking = false;
+  /** @type {{name: string, gesture: Gesture | undefined, at: number} | undefined} */
+  let last;
 
   const toggleMarking = () => {
     marking = !marking;
@@ -63,17 +66,27 @@ export function gridWidget(player) {
       return actedOn(now, square).length > 0 ? `${gesture.verb} ${squareName(square)}` : "";
     });
 
+  /** @type {(square: Square | null, pressed: MouseButton) => void} */
+  const hold = (square, pressed) => {
+    for (const other of held) board.cell(other)?.removeAttribute("data-held");
+    held = square ? actedOn(gestureAt(pressed, square), square) : [];
+    for (const other of held) board.cell(other)?.setAttribute("data-held", "");
+  };
+
   listenForGestures(board, {
-    press(pressed, square) {
+    press(pressed, square, at) {
       const other = gestureAt("secondary", square);
       const swapped = marking && pressed === "primary" && actedOn(other, square).length > 0;
-      act(swapped ? other : gestureAt(pressed, square), square);
+      const gesture = swapped ? other : gestureAt(pressed, square);
+      if (pressed === "secondary" && actedOn(other, square).length > 0) hold(null, pressed);
+      // A double click opens a square, and does not go on to chord the number that it uncovers.
+      const now = { name: `${pressed} ${squareName(square)}`, gesture, at };
+      const isSecond = now.name === last?.name && now.at - last.at < DOUBLE_PRESS_MS;
+      if (isSecond && gesture?.neighbours && !last?.gesture?.neighbours) return;
+      last = now;
+      act(gesture, square);
     },
-    hold(square) {
-      for (const other of held) board.cell(other)?.removeAttribute("data-held");
-      held = square ? actedOn(gestureAt("primary", square), square) : [];
-      for (const other of held) board.cell(other)?.setAttribute("data-held", "");
-    },
+    hold,
   });
   board.element.addEventListener("keydown", (event) => {
     const gesture = grid.gestures.find(({ key }) => key === event.key.toLowerCase());
@@ -81,6 +94,9 @@ export function gridWidget(player) {
     event.preventDefault();
     if (!event.repeat) act(gesture, board.cursor);
   });
+
+  const reveal = () => grid && board.reveal(grid.marks);
+  new ResizeObserver(reveal).observe(board.element);
 
   return {
     element,
@@ -95,8 +111,7 @@ export function gridWidget(player) {
         fill(markMode, icon("flag"), `${capitalised(secondary.verb)} mode`);
         fill(help, ...gestureHelp(secondary));
       }
-      const mark = grid.marks.at(-1);
-      if (mark) requestAnimationFrame(() => board.reveal(mark));
+      requestAnimationFrame(reveal);
       return earlier ? news(earlier.rows.join(""), grid.rows.join(""), board) : "";
     },
   };

@@ -4,6 +4,7 @@
 
 import { button, fill, h } from "../dom.js";
 import { openDialog } from "../notices.js";
+import { choiceButton, choicesClass } from "./choices.js";
 
 const PEGS = ["solid", "hollow", "blank"];
 
@@ -17,6 +18,12 @@ export function guessesWidget(player) {
   const element = h("section", { class: "guesses" }, heading, list);
   /** @type {Guess[] | null} */
   let shown = null;
+  /** The newest guess is kept in sight, unless that would hide one that the coach points at. */
+  const scroll = () => {
+    const lit = /** @type {HTMLElement | null} */ (list.querySelector("[aria-current]"));
+    list.scrollTo(0, lit ? lit.offsetTop : list.scrollHeight);
+  };
+  new ResizeObserver(scroll).observe(list);
   return {
     element,
     update({ title, rows, replies }) {
@@ -39,10 +46,7 @@ export function guessesWidget(player) {
       );
       fill(heading, title);
       fill(list, ...items).ariaLabel = title;
-      const lit = items[rows.findIndex((row) => row.lit)];
-      requestAnimationFrame(() =>
-        list.scrollTo(0, lit ? lit.offsetTop - items[0].offsetTop : list.scrollHeight),
-      );
+      scroll();
       shown = rows;
       return changed.map(wording).join(" ");
     },
@@ -57,7 +61,11 @@ function wording(row) {
 /** @param {Guess} row */
 function tiles({ guess }) {
   const faces = [...guess].map((face) => h(/[,\s]/.test(face) ? "span" : "b", {}, face));
-  return h("span", { class: "tiles", role: "img", "aria-label": guess }, ...faces);
+  return h(
+    "span",
+    { class: "tiles", role: "img", "aria-label": guess, "--length": faces.length },
+    ...faces,
+  );
 }
 
 /** @param {Guess} row */
@@ -98,10 +106,10 @@ function correction(row, number, replies, player) {
         dialog.close();
         player.move(row.edit + move);
       };
-      return button(label, choose, { disabled: label === row.reply });
+      return choiceButton(label, choose, { disabled: label === row.reply });
     });
     const title = `What should ${row.guess} have got?`;
-    const dialog = openDialog(title, h("div", { class: "choices many" }, ...choices));
+    const dialog = openDialog(title, h("div", { class: choicesClass(choices) }, ...choices));
   };
   return button("", open, {
     icon: "edit",

@@ -5,6 +5,7 @@
 import { fill, grouped, h } from "../dom.js";
 
 const LOW_SHARE = 0.34;
+const LONG_TEXT = 100;
 
 /** @returns {Widget<Text>} */
 export function textWidget() {
@@ -14,6 +15,7 @@ export function textWidget() {
     update({ text, tone }) {
       const isNews = element.textContent !== text && tone !== "muted";
       fill(element, text).dataset.tone = tone;
+      if (tone === "muted" && text.length > LONG_TEXT) element.tabIndex = 0; // It may scroll.
       return isNews ? text : "";
     },
   };
@@ -77,7 +79,7 @@ export function tableWidget() {
           "tr",
           {},
           h("th", { scope: "row" }, first),
-          ...rest.map((text) => h("td", {}, text)),
+          ...rest.map((text) => h("td", { "data-sign": text.length === 1 && text }, text)),
           index < bars.length && h("td", {}, h("i", { class: "bar", "--share": bars[index] })),
         ),
       );

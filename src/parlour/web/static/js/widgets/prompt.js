@@ -1,12 +1,11 @@
 /** What the player is asked: buttons for the choices, and a box with a keypad for a typed move. */
 
-/** @import { Choice, Entry, Prompt } from "../types.js" */
+/** @import { Choice, Entry, Prompt, State } from "../types.js" */
 
 import { button, fill, h } from "../dom.js";
-import { recall, remember } from "../memory.js";
+import { choiceButton, choicesClass } from "./choices.js";
 
-const FEW_CHOICES = 3;
-const NOTES_KEPT = 20;
+const BRIEF = 12;
 const hasTouch = matchMedia("(pointer: coarse)");
 
 export class PromptPanel {
@@ -18,6 +17,7 @@ export class PromptPanel {
     autocapitalize: "off",
     enterkeyhint: "go",
     "aria-labelledby": "question",
+    onkeydown: (event) => event.key === "Escape" && this.#leaveBox(),
   });
   #keypad = h("div", { class: "keypad" });
   #notes = h("fieldset", { class: "cross-off" });
@@ -31,42 +31,48 @@ export class PromptPanel {
   element = h("section", { class: "prompt" }, this.#question, this.#choices, this.#form);
   /** @type {Prompt | null} */
   #prompt = null;
+  #revision = -1;
   #choosing = false;
-  #game;
+  #crossed = "";
+  #unsaved = 0;
   #move;
+  #jot;
 
   /**
-   * @param {string} game The key that this game's notes are kept under.
    * @param {(move: string) => Promise<boolean>} move
+   * @param {(keys: string) => Promise<unknown>} jot Saves the keys that are crossed off.
    */
-  constructor(game, move) {
-    this.#game = game;
+  constructor(move, jot) {
     this.#move = move;
+    this.#jot = jot;
   }
 
   /**
    * Ask this. With no prompt the last one stays, out of use, so that the page does not jump.
-   * @param {Prompt | null} prompt
+   * @param {State} state
    * @returns {boolean} Whether the question is a new one.
    */
-  update(prompt) {
+  update({ prompt, revision, jottings }) {
+    if (!this.#unsaved) this.#crossed = jottings;
+    this.#showCrossed();
     const earlier = this.#prompt;
-    this.#prompt = prompt;
+    const hasMovedOn = revision !== this.#revision;
+    [this.#prompt, this.#revision] = [prompt, revision];
     this.#choices.inert = !prompt;
     if (!prompt) {
       fill(this.#question, "The computer is playing…");
       if (!this.#input.placeholder) this.#form.hidden = true;
       return false;
     }
-    if (JSON.stringify(prompt) === JSON.stringify(earlier)) return false;
-    fill(this.#question, prompt.text);
+    if (!hasMovedOn && JSON.stringify(prompt) === JSON.stringify(earlier)) return false;
+    fill(this.#question, prompt.text).classList.toggle("brief", prompt.text.length < BRIEF);
     fill(this.#choices, ...prompt.choices.map((choice) => this.#choice(choice, prompt)));
-    this.#choices.className = prompt.choices.length > FEW_CHOICES ? "choices many" : "choices";
+    this.#choices.className = choicesClass(prompt.choices);
     this.#form.hidden = !prompt.entry;
     if (prompt.entry && JSON.stringify(prompt.entry) !== JSON.stringify(earlier?.entry)) {
       this.#showEntry(prompt.entry);
     }
-    return true;
+    return prompt.text !== earlier?.text || prompt.choices.length > 0;
   }
 
   /** Put the focus where the next key is wanted, but never on a choice that Enter would make. */
@@ -82,7 +88,9 @@ export class PromptPanel {
    */
   takeKey(event) {
     const prompt = this.#prompt;
-    if (prompt?.entry?.keys.includes(event.key)) {
+    const isTyping = this.#input.value && /^(\S|Backspace)$/.test(event.key);
+    const isOnBoard = /** @type {HTMLElement} */ (event.target).matches(".board");
+    if (prompt?.entry && (prompt.entry.keys.includes(event.key) || (isTyping && !isOnBoard))) {
       this.#input.focus({ preventScroll: true }); // The key is then typed into it.
       return true;
     }
@@ -102,7 +110,7 @@ export class PromptPanel {
    * @param {Prompt} prompt
    */
   #choice({ label, move, key }, prompt) {
-    const element = button(label, () => this.#choose(move), {
+    const element = choiceButton(label, () => this.#choose(move), {
       class: move === prompt.default && "primary",
       "aria-keyshortcuts": key || null,
     });
@@ -119,6 +127,12 @@ export class PromptPanel {
     this.#choosing = true;
     await this.#move(move);
     this.#choosing = false;
+  }
+
+  /** Out of the box, letters are shortcuts again. */
+  #leaveBox() {
+    this.#input.value = "";
+    this.#question.focus({ preventScroll: true });
   }
 
   /** @param {SubmitEvent} event */
@@ -150,47 +164,31 @@ export class PromptPanel {
     fill(this.#keypad, ...pad, eraser).hidden = !keys;
     // A clicked key leaves the focus in the box, so that Enter sends the move.
     this.#keypad.onmousedown = (event) => event.preventDefault();
-    const notes = pad.map((key) => this.#note(key));
+    const notes = [...keys].map((key) => this.#note(key));
     fill(this.#notes, h("legend", {}, "Cross off"), ...notes).hidden = !cross_off;
+    this.#showCrossed();
   }
 
   /**
    * A switch that crosses a key off. It is only a note: the key still works.
-   * @param {HTMLElement} padKey
+   * @param {string} key
    */
-  #note(padKey) {
-    const key = padKey.dataset.key ?? "";
-    const show = () => {
-      const crossed = crossedOff(this.#game).includes(key);
-      note.ariaPressed = String(crossed);
-      padKey.classList.toggle("crossed", crossed);
-    };
+  #note(key) {
     const toggle = () => {
-      const keys = crossedOff(this.#game);
-      crossOff(this.#game, keys.includes(key) ? keys.replace(key, "") : keys + key);
-      show();
+      const keys = this.#crossed;
+      this.#crossed = keys.includes(key) ? keys.replace(key, "") : keys + key;
+      this.#showCrossed();
+      this.#unsaved += 1;
+      this.#jot(this.#crossed).finally(() => this.#unsaved--);
     };
-    const note = button(key, toggle, { "aria-label": `Cross off ${key}` });
-    show();
-    return note;
+    return button(key, toggle, { "aria-label": `Cross off ${key}`, "data-key": key });
   }
-}
 
-/** @returns {[game: string, keys: string][]} */
-function allNotes() {
-  return recall("crossed", []);
-}
-
-/** @param {string} game */
-function crossedOff(game) {
-  return new Map(allNotes()).get(game) ?? "";
-}
-
-/**
- * @param {string} game
- * @param {string} keys
- */
-function crossOff(game, keys) {
-  const others = allNotes().filter(([other]) => other !== game);
-  remember("crossed", [...others, [game, keys]].slice(-NOTES_KEPT));
+  #showCrossed() {
+    for (const key of this.#form.querySelectorAll("[data-key]")) {
+      const crossed = this.#crossed.includes(key.textContent);
+      if (this.#notes.contains(key)) key.ariaPressed = String(crossed);
+      else key.classList.toggle("crossed", crossed);
+    }
+  }
 }

@@ -59,7 +59,7 @@ export function watcherPanel(driver, signal) {
 
   const element = h(
     "section",
-    { class: "prompt" },
+    { class: "prompt watcher" },
     h("h2", {}, "You are watching"),
     h("div", { class: "choices" }, toggle, stepper),
     h("div", { class: "row" }, h("label", { for: "speed" }, "Speed"), speed),

@@ -1,0 +1,42 @@
+/** Starting a game, once any people in it who have not given their names have been asked. */
+
+/** @import { Answers, Game, Preview, Value } from "./types.js" */
+
+import { post } from "./api.js";
+import { h } from "./dom.js";
+import { Form } from "./form.js";
+import { startGame } from "./games.js";
+import { openDialog, Status } from "./notices.js";
+
+/**
+ * @param {Game} game
+ * @param {Answers} answers
+ * @param {object} [source] What fixes the puzzle, such as a seed.
+ * @param {(settings: Record<string, Value>, preview: Preview) => void} [chosen]
+ */
+export async function startNamed(game, answers, source = {}, chosen = () => {}) {
+  const preview = /** @type {Preview} */ (await post(`/games/${game.id}/preview`, answers));
+  const start = async (/** @type {Record<string, Value>} */ names) => {
+    const settings = { ...answers.settings, ...names };
+    const body = { game: game.id, ...answers, settings, ...source };
+    await startGame("/matches", body, () => chosen(settings, preview));
+  };
+  const fields = game.fields.filter(({ name }) => preview.names_to_ask.includes(name));
+  if (fields.length === 0) return start({});
+  if (document.querySelector("dialog")) return;
+
+  const [form, status] = [new Form(), new Status()];
+  const onsubmit = (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    const boxes = [...dialog.querySelectorAll("input")];
+    const next = boxes.find((_, n) => boxes[n - 1] === document.activeElement);
+    if (next) next.focus();
+    else status.attempt(game.id, () => start(form.settings));
+  };
+  const asked = fields.map((field) => ({ ...field, group: "" }));
+  const go = h("button", { class: "primary" }, "Begin");
+  const parts = [...form.groups(asked, "ask"), status.element, go];
+  form.show(preview.settings);
+  const dialog = openDialog("Who is playing?", h("form", { class: "stack", onsubmit }, ...parts));
+  dialog.querySelector("input")?.focus();
+}
