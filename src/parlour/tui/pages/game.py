@@ -331,8 +331,9 @@ class GamePage(BasePage):
         self.app.call_later(self.release_keys)
 
     def _show_glance(self, words: str) -> None:
-        self._glance = words
-        self._draw_stage()
+        if words != self._glance:
+            self._glance = words
+            self._draw_stage()
 
     def _cursor_moved(self) -> None:
         self.driver.error = ""

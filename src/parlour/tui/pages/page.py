@@ -45,6 +45,7 @@ class BasePage(Screen[None]):
         self.heading = heading
         self._heading = Line("heading")
         self._footer = Line("keys")
+        self._footer_drawn: Hashable = None
         self._held: deque[Keystroke] = deque()
         self._drawn = False
         self._pressed_board: GridView | None = None
@@ -98,8 +99,8 @@ class BasePage(Screen[None]):
 
     def press(self, stroke: Keystroke) -> None:
         command = self._command_for(stroke.key)
-        if command and command.urgent and not self._is_suspect(stroke):
-            self._obey(stroke)
+        if command and command.urgent and not self._is_suspect(stroke, command):
+            self._obey(stroke, command)
         else:
             self._held.append(stroke)
             self.release_keys()
@@ -116,32 +117,31 @@ class BasePage(Screen[None]):
             command = self._command_for(stroke.key)
             if not (self.listening or (command and command.urgent)):
                 return
-            suspect = self._is_suspect(stroke)
+            suspect = self._is_suspect(stroke, command)
             if suspect and stroke.repeat is None:
                 self.set_timer(REPEAT_SECONDS, partial(self._trust, stroke))
                 return
             self._held.popleft()
             if not suspect:
-                self._obey(stroke)
+                self._obey(stroke, command)
             if not self.is_active:
                 self.pass_keys_on()
 
-    def _meaning(self, key: str) -> Hashable:
+    def _meaning(self, command: Command | None) -> Hashable:
         """What a key would do now. A held key acts only for as long as this stays the same."""
-        command = self._command_for(key)
         return self, command and (command.help, command.label, command.subject)
 
-    def _is_suspect(self, stroke: Keystroke) -> bool:
+    def _is_suspect(self, stroke: Keystroke, command: Command | None) -> bool:
         """Whether the key may only be held down, and has come to mean something else meanwhile."""
-        return stroke.repeat is not False and stroke.run.meaning != self._meaning(stroke.key)
+        return stroke.repeat is not False and stroke.run.meaning != self._meaning(command)
 
     def _trust(self, stroke: Keystroke) -> None:
         stroke.repeat = bool(stroke.repeat)
         self.app.call_later(self.release_keys)
 
-    def _obey(self, stroke: Keystroke) -> None:
-        stroke.run.meaning = self._meaning(stroke.key)
-        if command := self._command_for(stroke.key):
+    def _obey(self, stroke: Keystroke, command: Command | None) -> None:
+        stroke.run.meaning = self._meaning(command)
+        if command:
             command.run()
         else:
             self.type_key(stroke.key)
@@ -250,18 +250,21 @@ class BasePage(Screen[None]):
 
     def draw_footer(self) -> None:
         """The labelled commands. Those that do not fit are left to the list of keys."""
-        self._footer.forget_clicks()
         commands = (*self.commands(), *self.common_commands())
-        items = {each.label: self._footer_item(each) for each in commands if each.label}
+        keys = {each.label: each.keys.split()[0] for each in commands if each.label}
+        if self._footer_drawn == (drawn := (*keys.items(), self._room)):
+            return
+        self._footer_drawn = drawn
+        self._footer.forget_clicks()
+        items = {label: self._footer_item(key, label) for label, key in keys.items()}
         for label in reversed(list(items)):
             if label != _KEYS and _FOOTER_GAP.join(items.values()).cell_len > self._room:
                 del items[label]
         self._footer.show(_FOOTER_GAP.join(items.values()))
 
-    def _footer_item(self, command: Command) -> Text:
-        key = command.keys.split()[0]
-        item = Text.assemble((key_name(key), palette.KEY), f" {command.label}")
-        return self._footer.clickable(item, lambda: self.parlour.press(key), command.label)
+    def _footer_item(self, key: str, label: str) -> Text:
+        item = Text.assemble((key_name(key), palette.KEY), f" {label}")
+        return self._footer.clickable(item, lambda: self.parlour.press(key), label)
 
     @property
     def _room(self) -> int:
