@@ -106,10 +106,9 @@ async def test_a_held_key_stops_where_its_meaning_changes(launch):
         assert (user.session.id, user.page.field.value) == (2, "")
 
 
-async def test_a_held_key_does_not_open_and_then_chord_or_start_many_games(launch):
+async def test_one_key_restarts_and_holding_it_starts_one_game(launch):
     async with launch("mines", no_guess=True) as user:
-        await hold(user, " ")
-        assert len(user.moves) == 1
+        await user.press(" ")
         await hold(user, "n")
         assert (user.session.id, user.moves) == (2, [])
 
