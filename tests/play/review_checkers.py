@@ -37,15 +37,21 @@ class Play(NamedTuple):
     @property
     def swings(self):
         """The luck of each move that had any to speak of."""
+        by_chance = self.scale.unit == "chance"
         return [
             move.luck
             for move in self.moves
             if (
                 move.luck < 0 and move not in self.errors
                 if move.fatal
-                else abs(move.luck) >= self.scale.inaccuracy
+                else abs(move.luck) >= self.scale.inaccuracy or (by_chance and is_fluke(move))
             )
         ]
+
+
+def is_fluke(move):
+    hit = re.search(r"one of ([\d,]+) numbers that fitted, and it was the right", move.comment)
+    return bool(hit) and int(hit[1].replace(",", "")) >= 5
 
 
 def check(text, play):
@@ -104,6 +110,13 @@ def _(claim, play):
     assert ("bad luck" in claim.words()) == (play.luck < 0)
     assert claim.move.luck == (max if play.luck > 0 else min)(play.swings)
     assert claim.move.luck * play.luck > 0
+
+
+@checks(opening.LuckyFinish)
+def _(claim, play):
+    assert (play.ending, play.errors, claim.move) == ("win", [], play.moves[-1])
+    assert claim.move.luck >= 0
+    assert claim.move.luck_words == "lucky"
 
 
 @checks(opening.Outdone)
@@ -183,6 +196,6 @@ def _(claim, play):
 
 @checks(verdicts.LuckCount)
 def _(claim, play):
-    assert claim.good == sum(luck > 0 for luck in play.swings)
+    assert claim.good == sum(luck >= 0 for luck in play.swings)
     assert claim.bad == sum(luck < 0 for luck in play.swings)
     assert claim.biggest == max(play.swings, key=abs, default=0)

@@ -149,6 +149,15 @@ def test_a_game_that_speaks_in_plain_strings_gets_an_opening(stones, takes, word
     assert found.key_move == (1 if "blunder" in words else None)
 
 
+def test_hitting_one_number_of_many_is_lucky_even_where_the_win_was_safe():
+    session = Session.new(parlour.catalog.get("hotcold"), {"max": 100, "guesses": 10}, 3)
+    session.play(session.match.state.secret)
+    found = review(session)
+    assert found.opening.startswith("You won with no errors, and the winning move 1")
+    assert found.standings[0].verdict.endswith("Luck: good once.")
+    assert opening.LuckyFinish in check_review(session)
+
+
 def test_a_game_with_no_decision_is_put_down_to_luck_alone():
     options = {"die_faces": 1, "starting_balance": 0, "starting_square": 7, "winning_balance": 1}
     session = played("property", options, 1, 0)

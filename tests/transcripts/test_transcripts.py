@@ -28,7 +28,7 @@ GAMES = {
 }
 """Each game's settings, and the secret that a host has in mind."""
 SEED = 3
-CLOCK = re.compile(r"(Time|3BV/s):? +[\d.,-]+( s)?")
+CLOCK = re.compile(r"(Time|3BV/s(?: \(.*?\))?):? +[\d.,-]+( s)?")
 
 
 def typing(session, secret):

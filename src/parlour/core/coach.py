@@ -72,6 +72,8 @@ class Judgement:
     """In a game with a limit on tries, the chance of winning in time that it gave up."""
     ordinary: bool = False
     """Whether it turned out much as anyone would expect, and is not to be called unlucky."""
+    fluke: bool = False
+    """Whether it won at long odds, which is lucky even where the game would have been won later."""
 
 
 class Statistic(NamedTuple):

@@ -80,6 +80,8 @@ def grade_turn(
 
 def _luck_words(found: Judgement, scale: Scale) -> str:
     luck = found.luck
+    if found.fluke:
+        return "lucky"
     if found.fatal and (luck >= 0 or scale.weight(found) >= scale.inaccuracy):
         return ""
     if not found.fatal and abs(luck) < scale.inaccuracy:

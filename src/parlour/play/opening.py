@@ -102,6 +102,16 @@ class Flawless(Decider):
 
 
 @dataclass(frozen=True)
+class LuckyFinish(Decider):
+    """A win with no errors and even luck, but for a last move that came off."""
+
+    move: ReviewedMove
+
+    def words(self) -> str:
+        return f"{self._finish} with no errors, and the winning {_cited(self.move)} was lucky."
+
+
+@dataclass(frozen=True)
 class Outdone(Decider):
     """A loss with neither errors nor bad luck."""
 
@@ -219,6 +229,8 @@ def decider(moves: Sequence[ReviewedMove], ending: Ending, scale: Scale) -> Deci
     if not worst:
         if swing and (ending != "loss" or luck < 0):
             return Flawless(player, ending, swing, scale.luck_between)
+        if ending == "win" and last.luck_words == "lucky" and not scale.luck_between:
+            return LuckyFinish(player, ending, last)
         return (Outdone if ending == "loss" else Skilful)(player, ending, None)
     if ending != "loss":
         return Survived(player, ending, worst, len(losses), lucky=bool(swing) and luck > 0)

@@ -64,7 +64,7 @@ class LuckCount(Claim):
         times = {1: "once", 2: "twice"}
         kinds = listed(f"{kind} {times.get(n, f'{n:,} times')}" for kind, n in counts if n)
         if self.good and self.bad:
-            kinds += f"; the biggest piece of it was {'good' if self.biggest > 0 else 'bad'}"
+            kinds += f"; the biggest piece of it was {'good' if self.biggest >= 0 else 'bad'}"
         return f"Luck: {kinds or 'none to speak of'}."
 
 
@@ -99,7 +99,7 @@ def _skill(moves: Sequence[ReviewedMove], scale: Scale) -> Claim | None:
 def _luck(moves: Sequence[ReviewedMove], scale: Scale) -> Claim:
     if scale.unit == "chance":
         strokes = [move.luck for move in moves if move.luck_words]
-        good = sum(luck > 0 for luck in strokes)
+        good = sum(luck >= 0 for luck in strokes)
         return LuckCount(good, len(strokes) - good, max(strokes, key=abs, default=0))
     luck = net_luck(moves, scale)
     return LuckTotal(luck if abs(luck) >= scale.inaccuracy else 0, scale.unit)

@@ -73,7 +73,9 @@ def _remarks(view: NumbersView) -> Iterator[Text]:
     if view.outcome and view.rival:
         if puzzle.cracked(view.rival) and not view.conflict:
             yield Text(f"Your secret was {puzzle.show(view.rival[-1][0])}.")
-        yield Text("If one of your replies was wrong, undo, and then correct it.", "muted")
+            yield Text("If it was not, undo and correct your reply.", "muted")
+        else:
+            yield Text("If one of your replies was wrong, undo, and then correct it.", "muted")
 
 
 def describe_conflict(puzzle: Puzzle, history: History, conflict: tuple[int, ...]) -> str:

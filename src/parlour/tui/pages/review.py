@@ -27,7 +27,7 @@ from parlour.tui.widgets.stage import Sidenotes, Stage
 
 _BARS = "▁▂▃▄▅▆▇█"
 _SUMMARY = 0
-_KEY_MOVE = "The move that mattered most"
+_KEY_MOVE = "The worst error, or the most luck"
 
 
 def open_review(app: App[None], load: Callable[[], Session]) -> None:

@@ -23,6 +23,8 @@ _SHARE_AS_POINTS = 0.3
 _WORTH_COUNTING = 2
 """An average of fewer secrets than this is harder to picture than one of guesses."""
 _CLEARLY_MORE = 1.4
+_LONG_ODDS = 5
+"""To hit one secret of so many is lucky."""
 _ROUNDING = 1e-9
 
 
@@ -38,6 +40,7 @@ def judge(view: NumbersView, guess: str, reply: Reply) -> Judgement:
     lost_chance = _gap(worth.best_chance, worth.chance)
     if isinstance(space, Numbers):
         loss, luck = lost_chance, worth.after_reply[reply] - worth.value
+        luck = max(luck, 0.0) if won else luck  # A sum of chances can round to more than 1.
     else:
         surer = _gap(worth.chance, worth.best_chance)
         loss = 0.0 if surer else _gap(worth.value, worth.best)
@@ -58,6 +61,7 @@ def judge(view: NumbersView, guess: str, reply: Reply) -> Judgement:
         least_grade=least,
         chance_lost=lost_chance,
         ordinary=luck < 0 and (2 * worth.parts[reply] > total or worth.parts[reply] == 1),
+        fluke=won and total >= _LONG_ODDS and isinstance(space, Numbers),
     )
     if not loss and least == "best":
         by_chance = isinstance(space, Numbers) or (worth.best_chance or 1) < 1

@@ -117,7 +117,8 @@ class Promise(Claim):
         if by_chance and advice.chance == 1:
             return f"Starting with {shown}, best play is sure to find the secret in time."
         if by_chance:
-            promise = f"finds the secret in time in {about}{percent(advice.chance or 0)} of games"
+            share = percent(advice.chance or 0)
+            promise = f"finds the secret in time in {about * share[0].isdigit()}{share} of games"
         else:
             sure = "is sure to win in time, and " * advice.hurried
             guesses = f"{about}{average(advice.value, 2)} guesses"

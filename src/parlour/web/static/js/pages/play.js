@@ -7,6 +7,7 @@ import { get } from "../api.js";
 import { button, fill, h, isShortcut } from "../dom.js";
 import { Driver } from "../driver.js";
 import { gameNamed } from "../games.js";
+import { recall, remember } from "../memory.js";
 import { announce, Status } from "../notices.js";
 import { clockWidget } from "../widgets/clock.js";
 import { PromptPanel } from "../widgets/prompt.js";
@@ -86,6 +87,17 @@ class PlayPage {
     pauseWhileAway(this.driver, signal);
     this.table.element.addEventListener("click", () => this.#skipAnimation());
     this.driver.begin();
+    this.#adoptCrossed();
+  }
+
+  /** Version 0.1 kept crossed-off digits in the browser. They move into the game's jottings. */
+  async #adoptCrossed() {
+    const { key, jottings } = this.driver.state;
+    const kept = new Map(recall("crossed", /** @type {[string, string][]} */ ([])));
+    const keys = kept.get(key);
+    if (!keys || !(jottings || (await this.driver.jot(keys)))) return;
+    kept.delete(key);
+    remember("crossed", [...kept]);
   }
 
   /**

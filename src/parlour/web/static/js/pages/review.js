@@ -180,7 +180,7 @@ function describe(moves, index, isKey) {
     h(
       "small",
       {},
-      `Move ${index + 1} of ${moves.length}${who}${isKey ? " · the one that mattered most" : ""}`,
+      `Move ${index + 1} of ${moves.length}${who}${isKey ? " · the key move" : ""}`,
     ),
     h("h2", {}, gradeSign(moves[index]), h("span", {}, `${capitalised(words)}: ${verdict}`)),
     h("p", {}, comment),
