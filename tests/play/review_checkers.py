@@ -119,6 +119,11 @@ def _(claim, play):
     assert claim.move.luck_words == "lucky"
 
 
+@checks(opening.Helped)
+def _(claim, play):
+    assert (play.ending, play.errors, claim.move) == ("win", [], None)
+
+
 @checks(opening.Outdone)
 def _(claim, play):
     assert (play.ending, play.errors) == ("loss", [])

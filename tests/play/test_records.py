@@ -233,6 +233,14 @@ def test_undo_leaves_the_first_ending_in_the_statistics(store):
     assert (tally(store), words(store)) == ([(0, 1, 0)], ["lost, then won after undo"])
 
 
+def test_a_win_with_help_is_not_made_to_look_unaided_by_an_undo(store):
+    won = begin(store, "0123")
+    won.mark_assisted()
+    won.play(SECRET)
+    won.undo()
+    assert words(store) == ["won with help, then reopened after undo"]
+
+
 def test_undo_after_a_win_keeps_its_record_and_cannot_better_it(store):
     won = begin(store, "0123", SECRET)
     won.undo()

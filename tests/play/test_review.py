@@ -158,6 +158,18 @@ def test_hitting_one_number_of_many_is_lucky_even_where_the_win_was_safe():
     assert opening.LuckyFinish in check_review(session)
 
 
+def test_a_win_after_seeing_the_secret_is_not_praised():
+    session = Session.new(parlour.catalog.get("bulls"), {}, 3)
+    session.play("resign")
+    secret = session.view.secret
+    session.undo()
+    session.play(secret)
+    assert opening.Helped in check_review(session)
+    found = review(session)
+    assert found.opening.startswith("You won with no errors, but the game was assisted.")
+    assert "assisted" in list(reports.review_summary(found))[1].text
+
+
 def test_a_game_with_no_decision_is_put_down_to_luck_alone():
     options = {"die_faces": 1, "starting_balance": 0, "starting_square": 7, "winning_balance": 1}
     session = played("property", options, 1, 0)

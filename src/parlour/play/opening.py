@@ -112,6 +112,17 @@ class LuckyFinish(Decider):
 
 
 @dataclass(frozen=True)
+class Helped(Decider):
+    """A win with no errors in an assisted game, where skill and luck cannot be told from help."""
+
+    def words(self) -> str:
+        return (
+            f"{self._finish} with no errors, but the game was assisted. "
+            "Try a new one alone, to see how much has stuck."
+        )
+
+
+@dataclass(frozen=True)
 class Outdone(Decider):
     """A loss with neither errors nor bad luck."""
 
@@ -214,7 +225,7 @@ class NoLesson(Claim):
         return "That is the way to play."
 
 
-def decider(moves: Sequence[ReviewedMove], ending: Ending, scale: Scale) -> Decider:
+def decider(moves: Sequence[ReviewedMove], ending: Ending, scale: Scale, helped: bool) -> Decider:
     """What decided the game of the player who made these moves."""
     player, worst, last = moves[0].player, worst_error(moves), moves[-1]
     losses = [move.weight for move in moves if move.is_error]
@@ -224,6 +235,8 @@ def decider(moves: Sequence[ReviewedMove], ending: Ending, scale: Scale) -> Deci
         return LuckAlone(player, ending, None)
     if ending == "loss" and last.fatal and not scale.errors_last:
         return (FatalError if last.is_error else FatalLuck)(player, ending, last)
+    if helped and ending == "win" and not worst:
+        return Helped(player, ending, None)
     luck = net_luck(moves, scale)
     swing = greatest_luck(moves, 1 if luck > 0 else -1) if abs(luck) >= scale.inaccuracy else None
     if not worst:
@@ -247,7 +260,7 @@ def decider(moves: Sequence[ReviewedMove], ending: Ending, scale: Scale) -> Deci
 
 def opening(cause: Decider, moves: Sequence[ReviewedMove], computer: bool) -> Speech:
     """The cause, and what to learn: from the error that it names, or else from the worst."""
-    if isinstance(cause, LuckAlone):
+    if isinstance(cause, LuckAlone | Helped):
         return Speech(cause)
     if cause.move and cause.move.is_error:
         return Speech(cause, Lesson(cause.move, named=True))

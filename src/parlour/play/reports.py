@@ -24,6 +24,7 @@ _GRADE_TONES: dict[Grade, Tone] = {
 }
 
 _RESULTS = {"win": "won", "loss": "lost", "draw": "drawn", None: "unfinished"}
+_ASSISTED = " This game was assisted, which the figures leave out."
 _ROLES = {"host": "hosted", "watcher": "watched", "company": "two people"}
 _MOST_ROWS = 20
 _MOST_COMMENTS = 4
@@ -67,7 +68,8 @@ def result_words(entry: HistoryEntry) -> str:
             words = "not solved"
         return f"{_ROLES[entry.role]}, {words}"
     if entry.counted and entry.counted != entry.result:
-        return f"{_RESULTS[entry.counted]}, then {words if entry.result else 'reopened'} after undo"
+        first = _RESULTS[entry.counted] + " with help" * entry.counted_assisted
+        return f"{first}, then {words if entry.result else 'reopened'} after undo"
     return words + (", assisted" if entry.assisted else "" if entry.first_attempt else ", practice")
 
 
@@ -191,7 +193,7 @@ def move_notes(review: Review, move: ReviewedMove) -> Iterator[Text]:
 def review_summary(review: Review) -> Iterator[Block]:
     """The verdict on the whole game."""
     yield Text(review.opening)
-    yield Text(review.summary, "muted")
+    yield Text(review.summary + _ASSISTED * review.assisted, "muted")
     for standing in review.standings:
         yield Text(f"{_accuracy(standing)} {standing.verdict}")
     if review.statistics:

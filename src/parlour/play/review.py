@@ -43,6 +43,7 @@ class Review:
     standings: tuple[Standing, ...]
     statistics: tuple[Statistic, ...]
     moves: tuple[ReviewedMove, ...]
+    assisted: bool = False
 
     def as_json(self) -> dict[str, object]:
         return asdict(self) | {"statistics": [each._asdict() for each in self.statistics]}
@@ -61,6 +62,7 @@ class Reviewer:
 
     def __init__(self, session: Session) -> None:
         self.match = match = session.match
+        self._assisted = session.assisted and bool(match.people)
         if not match.outcome:
             session.mark_assisted()
         self._id = session.id
@@ -124,6 +126,7 @@ class Reviewer:
             standings=standings,
             statistics=match.game.coach().statistics(view, match.milliseconds / 1000),
             moves=tuple(moves),
+            assisted=self._assisted,
         )
 
     def _opening(self, by_seat: dict[int, list[ReviewedMove]]) -> tuple[str, ReviewedMove | None]:
@@ -140,7 +143,8 @@ class Reviewer:
                 max(move.weight for move in by_seat[seat]),
             ),
         )
-        cause = decider(by_seat[seat], self._ending(seat), self._scale)
+        helped = self._assisted and seat in self.match.people
+        cause = decider(by_seat[seat], self._ending(seat), self._scale, helped)
         return opening(cause, by_seat[seat], self.match.seats[seat].computer), cause.move
 
     def _ending(self, seat: int) -> Ending:

@@ -21,7 +21,7 @@ _NOT_SAVED = 0
 _STOPPED = ClockReading(0)
 _CLOCK = "seconds + max(0, min(lease, :now - since))"
 _ENTRY = """id, games.game, games.variant, games.mode, started, moves, games.seconds, games.result,
-    games.score, games.assisted, role, winner, first_attempt, results.result"""
+    games.score, games.assisted, role, winner, first_attempt, results.result, results.assisted"""
 _WITH_RESULT = "LEFT JOIN results ON game_id = id"
 
 
@@ -56,6 +56,8 @@ class HistoryEntry:
     counted: Result | None = None
     """The result in the statistics: a player's first ending, whatever was undone afterwards."""
     abandoned: bool = False
+    counted_assisted: bool = False
+    """Whether the game had been assisted by the time of that first ending."""
 
 
 class Store:
@@ -280,7 +282,7 @@ class Store:
 
 
 def _entry(row: tuple[Any, ...]) -> HistoryEntry:
-    *listed, assisted, role, winner, first, counted = row
+    *listed, assisted, role, winner, first, counted, helped = row
     left = counted == "abandoned"
     fields: list[Any] = [
         *listed,
@@ -290,6 +292,7 @@ def _entry(row: tuple[Any, ...]) -> HistoryEntry:
         bool(first),
         None if left else counted,
         left,
+        bool(helped) and not left,
     ]
     return HistoryEntry(*fields)
 

@@ -47,6 +47,7 @@ class State:
     seconds: float
     ticking: bool
     watched: bool
+    hosted: bool
     assisted: bool
     warning: str
     exports: tuple[str, ...]
@@ -101,6 +102,7 @@ def _read(key: str, session: Session, suggestion: str) -> State:
         seconds=session.seconds,
         ticking=session.ticking,
         watched=session.watched,
+        hosted=session.match.role == "host",
         assisted=session.assisted,
         warning=session.warning,
         exports=exports_of(session),

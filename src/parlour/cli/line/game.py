@@ -33,8 +33,8 @@ _WORDS = {
 _WATCHING = "Press Enter for a step. Type auto 2 for a step every 2 seconds, or all for the rest."
 _ENDING = "Play again (a), review (r) or quit (q)"
 _REOPENING = (
-    "This game is over. Undo would reopen it as an assisted game, and take its result out of the "
-    "history."
+    "This game is over. Undo would reopen it as an assisted game. Its first result stays in the "
+    "statistics."
 )
 _RESULT_TONES: dict[str | None, Tone] = {
     "win": "good",

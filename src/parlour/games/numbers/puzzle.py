@@ -20,7 +20,7 @@ class Puzzle(ABC):
     noun: ClassVar[str]
     """What a secret is called: "number" or "code"."""
     reply_help: ClassVar[str]
-    """How a reply is typed, in words that follow "Type"."""
+    """How a reply is typed, in words that follow "Type" or "Reply with"."""
 
     tries: int
     """How many guesses a player gets, or 0 for no limit."""

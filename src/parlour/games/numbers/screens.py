@@ -96,7 +96,7 @@ def _prompt(view: NumbersView) -> Prompt | None:
         case "guess":
             return Prompt(f"Guess {len(view.history) + 1}", entry=puzzle.entry())
         case "reply":
-            asked = f"Is it {puzzle.show(view.pending)}? Type {puzzle.reply_help}"
+            asked = f"Is it {puzzle.show(view.pending)}? Reply with {puzzle.reply_help}"
             return Prompt(asked, puzzle.reply_choices("reply "), Entry("Your reply"))
         case "mend":
             asked = f"Enter your secret, or correct a reply (like {fix_example(view)})"

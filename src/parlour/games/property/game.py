@@ -137,7 +137,7 @@ class Property(Game[PropertyState, PropertyView]):
         rules_of(settings)
         one, two = self.seats(settings)
         if one.name == two.name:
-            raise BadOption(f"name_1 and name_2 must differ, but both are {quoted(one.name)}.")
+            raise BadOption(f"The two names must differ, but both are {quoted(one.name)}.")
         return settings
 
     def names_to_ask(self, settings: Settings) -> tuple[Option, ...]:

@@ -19,7 +19,7 @@ export async function startNamed(game, answers, source = {}, chosen = () => {}) 
   const start = async (/** @type {Record<string, Value>} */ names) => {
     const settings = { ...answers.settings, ...names };
     const body = { game: game.id, ...answers, settings, ...source };
-    await startGame("/matches", body, () => chosen(settings, preview));
+    await startGame("/matches", body, () => chosen(answers.settings, preview));
   };
   const fields = game.fields.filter(({ name }) => preview.names_to_ask.includes(name));
   if (fields.length === 0) return start({});

@@ -40,7 +40,8 @@
  *   blocks: Block[], prompt: Prompt | null, ending: Ending | null, notes: string[],
  *   intro: string[], moves: number, seconds: number, ticking: boolean, watched: boolean,
  *   assisted: boolean, warning: string, exports: string[], suggestion: string,
- *   glance: string | null, figures: Block[], paused: boolean, jottings: string}} State
+ *   glance: string | null, figures: Block[], paused: boolean, jottings: string,
+ *   hosted: boolean}} State
  */
 
 /**

@@ -136,10 +136,11 @@ export function endingPanel(site, driver, status) {
     element,
     focus: () => headline.focus(),
     /** @param {State} state */
-    update({ ending }) {
+    update({ ending, hosted }) {
+      const result = hosted ? null : ending?.result;
       element.hidden = !ending;
-      element.dataset.result = ending?.result ?? "";
-      fill(headline, ending?.result ? HEADLINES[ending.result] : "Game over");
+      element.dataset.result = result ?? "";
+      fill(headline, result ? HEADLINES[result] : "Game over");
       fill(summary, ending?.summary);
     },
   };
