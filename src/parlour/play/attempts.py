@@ -12,6 +12,8 @@ from parlour.core.randomness import derive
 COPIES = """puzzles AS other WHERE other.digest = own.digest
     AND other.chosen >= (NOT own.chosen) AND other.game_id != own.game_id"""
 """The other games of the puzzle in the row `own`. Where neither chose it, that was luck."""
+_COPIES_OF = f"""WITH own (digest, chosen, game_id) AS (VALUES (?, ?, ?))
+    SELECT other.game_id FROM own, {COPIES}"""
 
 COUNT = """INSERT OR IGNORE INTO results
     SELECT id, owner, game, variant, mode, updated, coalesce(result, 'abandoned'), score, seconds,
@@ -23,18 +25,29 @@ def digests(owner: str, game: str, fingerprints: Mapping[str, bool]) -> list[tup
     return [(derive(owner, game, name), chosen) for name, chosen in fingerprints.items()]
 
 
+def is_practice(sql: sqlite3.Connection, number: int, puzzle: list[tuple[int, bool]]) -> bool:
+    """Whether a game is no first attempt, or will be none once it is played."""
+    if not sql.execute("SELECT first_attempt FROM games WHERE id = ?", (number,)).fetchone()[0]:
+        return True
+    met = "SELECT 1 FROM puzzles WHERE digest = ? AND chosen = ? AND game_id = ?"
+    rows = ((*each, number) for each in puzzle)
+    return any(
+        not sql.execute(met, own).fetchone() and sql.execute(_COPIES_OF, own).fetchone()
+        for own in rows
+    )
+
+
 def meet(sql: sqlite3.Connection, number: int, puzzle: list[tuple[int, bool]]) -> None:
     """Note a game's puzzle. If it is known, neither this nor an unfinished copy comes first."""
     for digest, chosen in puzzle:
         own = digest, chosen, number
         if not sql.execute("INSERT OR IGNORE INTO puzzles VALUES (?, ?, ?)", own).rowcount:
             continue
-        row = "WITH own (digest, chosen, game_id) AS (VALUES (?, ?, ?))"
-        copies = f"{row} SELECT other.game_id FROM own, {COPIES}"
-        if sql.execute(copies, own).fetchone():
+        if sql.execute(_COPIES_OF, own).fetchone():
             sql.execute("UPDATE games SET first_attempt = 0 WHERE id = ?", (number,))
             sql.execute(
-                f"UPDATE games SET first_attempt = 0 WHERE id IN ({copies}) AND result ISNULL", own
+                f"UPDATE games SET first_attempt = 0 WHERE id IN ({_COPIES_OF}) AND result ISNULL",
+                own,
             )
 
 

@@ -67,6 +67,12 @@ class Autosave:
                     self._unsaved = match, assisted, revision
                     self._owe()
 
+    def is_practice(self, match: Match) -> bool:
+        with contextlib.suppress(StoreError):
+            if self.store and self.saved and match.role == "player":
+                return self.store.is_practice(self.saved.id, match)
+        return False
+
     def mark_assisted(self, match: Match) -> None:
         self._note("assisted", lambda store, number: store.mark_assisted(number, match))
 

@@ -67,7 +67,8 @@ class Session:
         """The player's own notes, such as crossed-off digits. `jot` sets them."""
         if not autosave.saved:
             autosave.save(match, self.assisted, self.revision)
-        self._autosave.set_clock(self.match)
+        autosave.set_clock(match)
+        self.practice = autosave.is_practice(match)
 
     @classmethod
     def new(

@@ -154,6 +154,12 @@ class Store:
             select = "SELECT seconds FROM games WHERE id = ?"
             return float(sql.execute(select, (number,)).fetchone()[0])
 
+    def is_practice(self, number: int, match: Match) -> bool:
+        with self.database.transaction() as sql:
+            self._revision(sql, number)
+            puzzle = attempts.digests(self.owner, match.game.id, match.fingerprints)
+            return attempts.is_practice(sql, number, puzzle)
+
     def mark_assisted(self, number: int, match: Match) -> None:
         self._mark(number, match, "assisted = 1")
 

@@ -49,6 +49,7 @@ class State:
     watched: bool
     hosted: bool
     assisted: bool
+    practice: bool
     warning: str
     exports: tuple[str, ...]
     suggestion: str
@@ -104,6 +105,7 @@ def _read(key: str, session: Session, suggestion: str) -> State:
         watched=session.watched,
         hosted=session.match.role == "host",
         assisted=session.assisted,
+        practice=session.practice,
         warning=session.warning,
         exports=exports_of(session),
         suggestion=suggestion,

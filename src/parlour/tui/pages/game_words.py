@@ -32,7 +32,7 @@ def standing(session: Session) -> str:
     minutes, seconds = divmod(int(session.seconds), 60)
     parts = (
         "coach warming up" if warmup.under_way(session.game) else "",
-        "assisted" if session.assisted else "",
+        "assisted" if session.assisted else "practice" if session.practice else "",
         f"{minutes}:{seconds:02}" if session.game.timed else "",
     )
     return "   ".join(filter(None, parts))

@@ -41,7 +41,7 @@
  *   intro: string[], moves: number, seconds: number, ticking: boolean, watched: boolean,
  *   assisted: boolean, warning: string, exports: string[], suggestion: string,
  *   glance: string | null, figures: Block[], paused: boolean, jottings: string,
- *   hosted: boolean}} State
+ *   hosted: boolean, practice: boolean}} State
  */
 
 /**

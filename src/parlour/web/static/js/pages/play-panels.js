@@ -53,9 +53,10 @@ export function gameHeader(site, game, driver, status) {
   return {
     element,
     /** @param {State} state */
-    update({ kind, assisted, ending, watched, paused }) {
+    update({ kind, assisted, practice, ending, watched, paused }) {
       const variant = kind.slice(game.title.length).split(", ");
-      const words = [...variant, assisted && "assisted", site.guest && "playing as a guest"];
+      const standing = assisted ? "assisted" : practice && "practice";
+      const words = [...variant, standing, site.guest && "playing as a guest"];
       pause.hidden = !game.timed || Boolean(ending) || watched;
       pause.ariaPressed = String(paused);
       fill(tags, ...words.map((word) => word && h("span", {}, word)));
