@@ -44,9 +44,10 @@ def test_names():
     seats = GAME.seats(GAME.configure({"name_1": "Mary Ann", "name_2": "小明"}))
     assert seats == (("Mary Ann", False), ("小明", True))
     assert GAME.seats(GAME.configure({"mode": "watch"}))[0] == ("Computer 1", True)
-    for names in ({"name_1": "  "}, {"name_1": "Bo", "name_2": "Bo"}):
-        with pytest.raises(BadOption, match="name_1"):
-            GAME.configure(names)
+    with pytest.raises(BadOption, match="name_1"):
+        GAME.configure({"name_1": "  "})
+    with pytest.raises(BadOption, match="names must differ"):
+        GAME.configure({"name_1": "Bo", "name_2": "Bo"})
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

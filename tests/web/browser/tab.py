@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from parlour import catalog
 from parlour.play.session import Session
 
-PATIENCE_MS = 300_000
+PATIENCE_MS = 120_000
 """Long enough for a solver to be compiled on a busy machine."""
 
 

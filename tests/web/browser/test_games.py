@@ -75,8 +75,8 @@ def test_a_duel_has_two_columns_and_a_reply_can_be_corrected(phone):
 
 def test_a_watched_game_steps_and_then_plays_to_its_end(tab):
     tab.begin("bulls", mode="watch", length=3)
-    tab.page.keyboard.press("Enter")
     tab.sees(".note", "720 codes")
+    tab.page.keyboard.press("Enter")
     expect(tab.page.locator(".guesses li")).to_have_count(1)
     tab.page.get_by_label("Speed").select_option("Flat out")
     tab.button("Play").click()

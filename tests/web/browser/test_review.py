@@ -11,7 +11,7 @@ def test_a_games_statistics_can_be_read_beside_the_opening(tab):
     tab.begin("mines", "A1", "resign", level="expert")
     open_review(tab)
     tab.sees(".verdict", "You gave the game up")
-    ink = tab.page.locator(".verdict").evaluate("panel => getComputedStyle(panel).color")
+    ink = tab.page.locator(".verdict.whole").evaluate("panel => getComputedStyle(panel).color")
     expect(tab.page.locator(".verdict dd").first).to_have_css("color", ink)
     expect(tab.page.locator(".stage .played")).to_have_count(1)
 

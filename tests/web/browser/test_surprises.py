@@ -59,7 +59,7 @@ def test_one_step_starts_a_newcomers_game_and_another_the_classic(tab):
         tab.sees(".tags", words)
 
 
-def test_two_people_are_asked_their_names_once(tab):
+def test_two_people_are_asked_their_names_for_each_new_start(tab):
     tab.visit("new/property")
     tab.page.get_by_text("More options").click()
     tab.page.get_by_label("Players").select_option("human,human")
@@ -70,7 +70,7 @@ def test_two_people_are_asked_their_names_once(tab):
     tab.sees(".players", "Grace")
     tab.visit()
     tab.button("Play Property").click()
-    tab.sees(".players", "Ada")
+    expect(tab.page.get_by_role("dialog").get_by_label("Name 1")).to_be_focused()
 
 
 def test_the_daily_card_shows_the_result_and_moves_on_at_midnight(tab, monkeypatch):
