@@ -177,11 +177,7 @@ function describe(moves, index, isKey) {
   const { player, words, verdict, comment, better_words: better, luck } = moves[index];
   const who = moves.some((other) => other.player !== player) ? ` · ${player}` : "";
   return [
-    h(
-      "small",
-      {},
-      `Move ${index + 1} of ${moves.length}${who}${isKey ? " · the key move" : ""}`,
-    ),
+    h("small", {}, `Move ${index + 1} of ${moves.length}${who}${isKey ? " · the key move" : ""}`),
     h("h2", {}, gradeSign(moves[index]), h("span", {}, `${capitalised(words)}: ${verdict}`)),
     h("p", {}, comment),
     better && h("p", {}, h("strong", {}, "Better: "), better),
