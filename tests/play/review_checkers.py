@@ -41,7 +41,8 @@ class Play(NamedTuple):
         return [
             move.luck
             for move in self.moves
-            if (
+            if move.luck_words != "no surprise"
+            and (
                 move.luck < 0 and move not in self.errors
                 if move.fatal
                 else abs(move.luck) >= self.scale.inaccuracy or (by_chance and is_fluke(move))
@@ -180,7 +181,9 @@ def _(claim, play):
 @checks(verdicts.NoErrors)
 def _(claim, play):
     assert not play.errors
-    assert claim.all_best == all(move.grade == "best" for move in play.moves)
+    assert claim.all_best == all(
+        move.grade == "best" and (move.exact or not move.graded) for move in play.moves
+    )
 
 
 @checks(verdicts.ErrorCount)

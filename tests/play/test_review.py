@@ -154,7 +154,7 @@ def test_hitting_one_number_of_many_is_lucky_even_where_the_win_was_safe():
     session.play(session.match.state.secret)
     found = review(session)
     assert found.opening.startswith("You won with no errors, and the winning move 1")
-    assert found.standings[0].verdict.endswith("Luck: good once.")
+    assert found.standings[0].verdict.endswith("Luck: good on 1 move.")
     assert opening.LuckyFinish in check_review(session)
 
 

@@ -11,6 +11,7 @@ from parlour.play.match import Turn
 
 ERRORS: tuple[Grade, ...] = ("inaccuracy", "mistake", "blunder")
 
+_NO_SURPRISE = "no surprise"
 _LOWEST_MARK = 5.0
 _MOST_WITH_AN_ERROR = 99.0
 
@@ -45,6 +46,11 @@ class ReviewedMove:
     @property
     def is_error(self) -> bool:
         return self.grade in ERRORS
+
+    @property
+    def had_luck(self) -> bool:
+        """Whether its luck, good or bad, is worth pointing at."""
+        return self.luck_words not in ("", _NO_SURPRISE)
 
 
 def grade_turn(
@@ -87,7 +93,7 @@ def _luck_words(found: Judgement, scale: Scale) -> str:
     if not found.fatal and abs(luck) < scale.inaccuracy:
         return ""
     if found.ordinary and not found.fatal:
-        return "no surprise"
+        return _NO_SURPRISE
     if abs(luck) < scale.blunder:
         return "a little lucky" if luck > 0 else "a little unlucky"
     return "lucky" if luck > 0 else "unlucky"
@@ -113,5 +119,5 @@ def worst_error(moves: Sequence[ReviewedMove]) -> ReviewedMove | None:
 
 def greatest_luck(moves: Sequence[ReviewedMove], sign: int = 0) -> ReviewedMove | None:
     """The luckiest move for 1, the unluckiest for -1, and either for 0. Slight luck is none."""
-    notable = (move for move in moves if move.luck_words and move.luck * sign >= 0)
+    notable = (move for move in moves if move.had_luck and move.luck * sign >= 0)
     return max(notable, key=lambda move: abs(move.luck), default=None)

@@ -24,7 +24,7 @@ _GRADE_TONES: dict[Grade, Tone] = {
 }
 
 _RESULTS = {"win": "won", "loss": "lost", "draw": "drawn", None: "unfinished"}
-_ASSISTED = " This game was assisted, which the figures leave out."
+_ASSISTED = " The game was assisted."
 _ROLES = {"host": "hosted", "watcher": "watched", "company": "two people"}
 _MOST_ROWS = 20
 _MOST_COMMENTS = 4
@@ -219,7 +219,7 @@ def review_head(review: Review) -> Iterator[Block]:
     if review.key_move:
         key = review.moves[review.key_move - 1]
         decisive = key.is_error or key.fatal
-        lead = "The move that mattered most: " if decisive else "Luck counted most around move "
+        lead = "The move that mattered most: " if decisive else "Luck counted most around here: "
         yield describe_move(review, key, lead)
 
 

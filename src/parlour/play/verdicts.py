@@ -61,8 +61,7 @@ class LuckCount(Claim):
 
     def words(self) -> str:
         counts = ("good", self.good), ("bad", self.bad)
-        times = {1: "once", 2: "twice"}
-        kinds = listed(f"{kind} {times.get(n, f'{n:,} times')}" for kind, n in counts if n)
+        kinds = listed(f"{kind} on {plural(n, 'move')}" for kind, n in counts if n)
         if self.good and self.bad:
             kinds += f"; the biggest piece of it was {'good' if self.biggest >= 0 else 'bad'}"
         return f"Luck: {kinds or 'none to speak of'}."
@@ -93,12 +92,12 @@ def _skill(moves: Sequence[ReviewedMove], scale: Scale) -> Claim | None:
         cost = None if not adds else sum(move.loss for move in errors)
         return ErrorCount(counts, cost, scale.unit)
     graded = [move for move in moves if move.graded]
-    return NoErrors(not any(move.weight for move in graded)) if graded else None
+    return NoErrors(all(move.exact and not move.weight for move in graded)) if graded else None
 
 
 def _luck(moves: Sequence[ReviewedMove], scale: Scale) -> Claim:
     if scale.unit == "chance":
-        strokes = [move.luck for move in moves if move.luck_words]
+        strokes = [move.luck for move in moves if move.had_luck]
         good = sum(luck >= 0 for luck in strokes)
         return LuckCount(good, len(strokes) - good, max(strokes, key=abs, default=0))
     luck = net_luck(moves, scale)

@@ -109,7 +109,7 @@ class NumbersGame(Game[NumbersState, NumbersView]):
         secret, replies = self.describe(settings)
         opening = {
             "host": f"Think of {secret}. The computer will try to find it.",
-            "duel": f"Think of {secret}. The computer has one too; the first to find it wins.",
+            "duel": f"Think of {secret}. The computer has one too; use fewer guesses to win.",
             "watch": f"The computer will try to find {secret}, which it cannot see.",
         }.get(settings["mode"], f"The computer is thinking of {secret}.")
         return opening, replies

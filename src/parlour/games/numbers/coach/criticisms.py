@@ -55,7 +55,7 @@ class Narrowing(AboutGuess):
         if self.after == self.before:
             return f"The reply to {shown} could tell nothing new."
         narrowed = f"{shown} narrowed {plural(self.before, noun)} down to {self.after:,}"
-        return narrowed + (", which was lucky." if self.lucky else ".")
+        return narrowed + (", with some luck." if self.lucky else ".")
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Unbeaten(AboutGuess):
     exact: bool
 
     def words(self) -> str:
-        kind = "a better chance of winning" if self.by_chance else "a quicker win on average"
+        kind = "a better chance" if self.by_chance else "a quicker finish on average"
         lead = "No guess offered" if self.exact else "The coach found no guess that offered"
         if self.probe:
             return f"{lead} {kind} than {self.shown}, even though it could not be the secret."
@@ -105,8 +105,8 @@ class LessChance(Comparison):
     exact: bool
 
     def words(self) -> str:
-        ours = f"the chance of winning in time was {self._of(self.chance)}"
-        ours = ours if self.chance else "there was no chance of winning in time"
+        ours = f"the chance of finding the secret within the tries was {self._of(self.chance)}"
+        ours = ours if self.chance else "the secret could not be found within the tries"
         return (
             f"With {self.shown} {ours}, but with {self.other} the chance was {self._of(self.best)}."
         )

@@ -97,7 +97,7 @@ class CashToSpare(Claim):
 
     def words(self) -> str:
         return (
-            f"Paying would leave you {self.left:,}, and the biggest bill on the board is "
+            f"Paying would leave you {self.left:,}, and rent or a penalty could cost you up to "
             f"{self.bill:,}. Can you spare the cash?"
         )
 

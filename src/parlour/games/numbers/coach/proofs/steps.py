@@ -134,7 +134,7 @@ class KnownSoFar(Claim):
             )
             for place in range(self.length + 1)
         )
-        return (Table("Known so far: ● yes, × no", ("Digit", *map(str, digits)), rows),)
+        return (Table("These steps show: ● yes, × no", ("Digit", *map(str, digits)), rows),)
 
 
 def as_json(steps: Iterable[Deduction]) -> Iterator[dict[str, object]]:
