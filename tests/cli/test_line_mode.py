@@ -135,10 +135,11 @@ def test_junk_bytes_and_escapes_stay_text():
 def test_colour_is_never_the_only_signal_and_no_color_is_respected():
     arguments = ("play", "bulls", "--length", 4, "--seed", 3)
     forced = {"typed": "0123\n", "FORCE_COLOR": "1", "TERM": "xterm"}
+    run(*arguments, **forced)  # Both of the games that follow are then practice.
     coloured = run(*arguments, **forced, NO_COLOR="").stdout
     plain = run(*arguments, **forced, NO_COLOR="1").stdout
     assert "\x1b[" in coloured
-    assert re.sub("\x1b\\[[0-9;]*m", "", coloured).replace("resume 1", "resume 2") == plain
+    assert re.sub("\x1b\\[[0-9;]*m", "", coloured).replace("resume 2", "resume 3") == plain
 
 
 def test_a_console_without_unicode_gets_ascii():

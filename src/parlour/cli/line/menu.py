@@ -70,8 +70,6 @@ def _play_daily(terminal: Terminal, store: Store) -> None:
     if today.entry and not today.entry.result:
         play_sessions(terminal, Session.load(store, today.entry.id))
         return
-    if today.played:
-        terminal.say("You have played today's puzzle, so this game sets no record.", "warning")
     play(terminal, store, *today.puzzle)
 
 
