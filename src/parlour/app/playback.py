@@ -32,6 +32,7 @@ from parlour.core.errors import BadOption, NoSuchPage, StaleMove
 from parlour.core.frozen import frozen
 from parlour.core.game import AnyGame
 from parlour.core.match import Match
+from parlour.core.offload import SLICE_SECONDS
 from parlour.core.options import FlagOption, NumberOption
 from parlour.core.text import listed, plural, quoted, tidy
 from parlour.learning.film import Film, Filming
@@ -43,7 +44,6 @@ FEWEST = "fewest"
 SPEEDS = (25, 50, 100, 200, 400, 800)
 """As percentages of real time."""
 
-_SLICE_SECONDS = 0.5
 _SQUARES_OF_ODDS = 40_000
 """A browser gets the odds of as many frames at once as have this many squares between them."""
 _TIME = re.compile(
@@ -99,7 +99,7 @@ class _Reel:
 
     def advance(self) -> bool:
         """Film for half a second of processor time. Returns whether any is left."""
-        pause = time.thread_time() + _SLICE_SECONDS
+        pause = time.thread_time() + SLICE_SECONDS
         while (more := self.filming.advance()) and time.thread_time() < pause:
             pass
         return more

@@ -28,6 +28,7 @@ from parlour.app.page import (
 from parlour.app.trends import Trend, trend
 from parlour.core.blocks import Facts
 from parlour.core.errors import MalformedMove, StoreError
+from parlour.core.offload import SLICE_SECONDS
 from parlour.core.options import FlagOption, NumberOption
 from parlour.core.text import capital, plural, tidy
 from parlour.learning import backlog, review_words
@@ -41,7 +42,6 @@ from parlour.storage.transfer import as_csv
 
 PAGE_LENGTH = 25
 
-_SLICE_SECONDS = 0.5
 _MOST_LISTED = 1000
 _ON_A_GAME = re.compile(r"(open|continue|resume|review|delete) ([0-9]{1,19})")
 _SHOWN = NumberOption("shown", "How many games are listed.", PAGE_LENGTH, 1, _MOST_LISTED)
@@ -69,7 +69,7 @@ def import_words(found: importing.Imported) -> str:
 
 def review_some(store: Store, numbers: list[int]) -> int:
     """Review the first of these saved games, for half a second. Returns how many were done."""
-    return backlog.review_for(_SLICE_SECONDS, store, numbers)
+    return backlog.review_for(SLICE_SECONDS, store, numbers)
 
 
 def catching_up(store: Store, numbers: list[int]) -> Work | None:

@@ -15,6 +15,7 @@ from parlour.core.claims import Speech
 from parlour.core.coach import Grade
 from parlour.core.errors import BadOption, StaleMove
 from parlour.core.frozen import frozen
+from parlour.core.offload import SLICE_SECONDS
 from parlour.core.options import FlagOption
 from parlour.core.text import capital, percent
 from parlour.learning import review_words
@@ -29,7 +30,6 @@ from parlour.session.session import Session
 
 T = TypeVar("T")
 
-SLICE_SECONDS = 0.5
 KEY_MOVE = "key"
 """What the form's `move` can be in place of a number: the move that a review opens on."""
 
@@ -144,6 +144,12 @@ def reviewer_of(session: Session) -> Reviewer:
     if session not in _reviewers or _reviewers[session].match is not session.match:
         _reviewers[session] = Reviewer(session)
     return _reviewers[session]
+
+
+def events_judged(session: Session) -> int:
+    """How far through a game's log its review has got. This never waits for the coach."""
+    reviewer = _reviewers.get(session)
+    return reviewer.done if reviewer and reviewer.match is session.match else 0
 
 
 def advance(reviewer: Reviewer) -> bool:

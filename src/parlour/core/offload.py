@@ -14,6 +14,9 @@ from parlour.core.options import Settings
 
 T = TypeVar("T")
 
+SLICE_SECONDS = 0.5
+"""Long work, such as a review, is done about so much at a time, here or in another process."""
+
 
 class WorkerLost(ParlourError):
     """The other process ended in the middle of a job, which may be tried again."""

@@ -106,6 +106,8 @@ class ThreadPool:
         self._threads = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(threads + 1))
         self._most_each, self._most_for_network = most_each, most_for_network
         self._jobs, self._jobs_by_visitor = Counts(), Counts()
+        self.unawaited: dict[tuple[str, str], asyncio.Task[Any]] = {}
+        """For a visitor and a game, a job that goes on even if its request has been answered."""
 
     async def run(
         self, network: str, is_regular: bool, visitor: str, game: str, job: Callable[[], T]
@@ -146,6 +148,30 @@ class WorkQueue(NamedTuple):
     async def run(self, visitor: str, game: str, job: Callable[[], T]) -> T:
         """Run the job in a thread and return its result. Raises a Refusal if too many wait."""
         return await self.pool.run(self.network, self.is_regular, visitor, game, job)
+
+    async def run_within(
+        self, seconds: float, visitor: str, game: str, job: Callable[[], T]
+    ) -> T | None:
+        """As `run`, but return None after so many seconds. For a slice of some longer work.
+
+        The job then goes on, and the visitor's next one for the game begins only after it.
+        """
+        unawaited, key = self.pool.unawaited, (visitor, game)
+
+        def forget(task: asyncio.Task[T]) -> None:
+            del unawaited[key]
+            if not task.cancelled():
+                task.exception()  # A lasting fault is met again by the next slice.
+
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while key in unawaited:
+                    await asyncio.wait([unawaited[key]])
+                task = unawaited[key] = asyncio.create_task(self.run(visitor, game, job))
+                task.add_done_callback(forget)
+                await asyncio.wait([task])
+                return task.result()
+        return None
 
 
 class WorkQueues(NamedTuple):

@@ -1,6 +1,7 @@
 """The statistics with their charts, the reviews that they rest on, and the history as CSV."""
 
 from dataclasses import dataclass
+from functools import partial
 from http import HTTPStatus
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from parlour import catalog
 from parlour.app import words
 from parlour.app.records import review_some, totals
 from parlour.app.trends import Trend, trend
+from parlour.core.offload import SLICE_SECONDS
 from parlour.learning import backlog
 from parlour.storage import reviews
 from parlour.storage.stats import stats
@@ -85,12 +87,14 @@ async def catch_up(caller: Caller, request: CatchingUp) -> CaughtUp:
     """For half a second more, review the games that have no stored review."""
     game = request.game and catalog.get(request.game).id
 
-    def advance() -> CaughtUp:
-        numbers = reviews.waiting(caller.store, game, -1 if request.every else backlog.LATEST)
-        done = review_some(caller.store, numbers)
-        return CaughtUp(done, len(numbers) - done)
+    def waiting() -> list[int]:
+        return reviews.waiting(caller.store, game, -1 if request.every else backlog.LATEST)
 
-    return await caller.queues.study.run(caller.name, "reviews", advance)
+    numbers = await caller.run(waiting)
+    advance = partial(review_some, caller.store, numbers)
+    await caller.queues.study.run_within(SLICE_SECONDS, caller.name, "reviews", advance)
+    left = set(await caller.run(waiting)).intersection(numbers)
+    return CaughtUp(len(numbers) - len(left), len(left))
 
 
 @router.get(

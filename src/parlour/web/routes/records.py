@@ -9,9 +9,10 @@ from fastapi import Query, Response
 
 from parlour.app import words
 from parlour.app.game import exports_of
-from parlour.app.review import advance, reviewer_of
+from parlour.app.review import advance, events_judged, reviewer_of
 from parlour.core.coach import Grade
 from parlour.core.errors import IllegalMove
+from parlour.core.offload import SLICE_SECONDS
 from parlour.learning import review_words
 from parlour.learning.grading import ReviewedMove
 from parlour.learning.positions import study
@@ -182,12 +183,11 @@ async def review_progress(caller: Caller, key: Key) -> ReviewProgress:
     """Judge moves for half a second more. Once it is `ready`, the review comes at once."""
     session = await caller.game(key)
 
-    def judge() -> ReviewProgress:
-        reviewer = reviewer_of(session)
-        more = advance(reviewer)
-        return ReviewProgress(reviewer.done, reviewer.total, ready=not more)
+    def judge() -> bool:
+        return not advance(reviewer_of(session))
 
-    return await caller.queues.study.run(caller.name, session.game.id, judge)
+    ready = await caller.queues.study.run_within(SLICE_SECONDS, caller.name, session.game.id, judge)
+    return ReviewProgress(events_judged(session), len(session.match.events), bool(ready))
 
 
 @router.get("/matches/{key}/positions/{place}")
