@@ -1,4 +1,5 @@
 import json
+import pickle
 from dataclasses import replace
 
 import pytest
@@ -16,6 +17,7 @@ from parlour.games.mines.board import NUMBERS, showing
 from parlour.games.mines.coach.claims.deductions import SquareDeduction
 from parlour.games.mines.coach.claims.findings import Clashing
 from parlour.games.mines.coach.claims.tips import OpenIt
+from parlour.games.mines.coach.proofs import Prover
 from parlour.games.mines.coach.proofs.consistency import find_clash
 from parlour.games.mines.formats import readings
 from parlour.games.mines.game import GAME
@@ -168,6 +170,21 @@ def test_a_large_board_with_a_total_is_searched_for_a_clash_only_if_it_has_one(m
         ANALYST.solve("4" + closed[1:], {"mines": 500})
     monkeypatch.setattr(readings, "find_clash", None)
     assert ANALYST.solve("0" + closed[1:], {"mines": 500}).answer["safe"]
+
+
+@pytest.mark.parametrize("given", [{"mines": 500}, {}])
+def test_a_large_board_is_proved_from_the_numbers_near_its_first_safe_squares(monkeypatch, given):
+    rows = ["1..", "11.", *["..."] * 58]
+    monkeypatch.setattr(Prover, "_all_clues", None)
+    answer = ANALYST.solve("\n".join(row + "." * 57 for row in rows), given).answer
+    assert [step["safe"] for step in answer["steps"]] == [[], answer["safe"]]
+
+
+def test_a_report_is_the_same_after_a_pickle():
+    blocks = ANALYST.solve("01.\n01.\n00.", {"mines": 1}).blocks
+    (grid,) = (block for block in blocks if isinstance(block, Grid))
+    assert grid.marks
+    assert vars(pickle.loads(pickle.dumps(grid))) == vars(grid)
 
 
 def test_solve_refuses_two_totals():

@@ -4,7 +4,7 @@ Every string in a block is plain text, never markup. Every `move` is text that t
 """
 
 from dataclasses import KW_ONLY, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 from parlour.core.frozen import frozen
 
@@ -175,6 +175,13 @@ class Grid:
             whole = {risk: _whole_percent(risk) for risk in set().union(*self.odds)}
             percents = tuple(tuple(map(whole.__getitem__, row)) for row in self.odds)
             object.__setattr__(self, "percents", percents)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For a pickle. A large board's marks are several times as quick to send as tuples."""
+        return vars(self) | {"marks": [(mark.row, mark.column, mark.role) for mark in self.marks]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, marks=tuple(Mark(*mark) for mark in state["marks"]))
 
     def still(self) -> "Grid":
         """Return the same board without gestures, so that it can only be looked at."""

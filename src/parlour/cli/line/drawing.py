@@ -392,22 +392,22 @@ def _grid_part(
         pitch = 3
     else:
         pitch = 2
-    band = max(1, (room - margin) // pitch)
+    band, no_risks = max(1, (room - margin) // pitch), [None] * len(grid.rows[0])
     for start in range(0, len(part.columns), band):
         columns = part.columns[start : start + band]
         if start:
             yield ""
         yield from _column_numbers(columns, margin, pitch)
         for row in part.rows:
-            squares = (_square(grid, row, column, roles.get((row, column))) for column in columns)
-            cells = [_cell(square, pitch) for square in squares]
+            faces, risks = grid.rows[row], grid.percents[row] if grid.percents else no_risks
+            cells = [_cell(faces[at], roles.get((row, at)), risks[at], pitch) for at in columns]
             yield paint(row_name(row).rjust(margin), "bold") + "".join(cells)
 
 
 @functools.lru_cache(maxsize=1024)
-def _cell(square: tuple[str, str], pitch: int) -> str:
+def _cell(face: str, role: Role | None, risk: int | None, pitch: int) -> str:
     """Return a square's text in its style, at the right of `pitch` columns."""
-    text, style = square
+    text, style = _square(face, role, risk)
     return " " * (pitch - len(text)) + paint(text, style)
 
 
@@ -432,13 +432,11 @@ def _column_numbers(columns: range, margin: int, pitch: int) -> Iterator[str]:
         yield paint(" " * margin + "".join(label.rjust(pitch) for label in line), "bold")
 
 
-def _square(grid: Grid, row: int, column: int, role: Role | None) -> tuple[str, str]:
-    """Return a square's text and its style."""
-    face = grid.rows[row][column]
+def _square(face: str, role: Role | None, risk: int | None) -> tuple[str, str]:
+    """Return a square's text and its style. Its `risk` is a percentage."""
     if role:
         sign, style, _ = _MARKS[role]
         return (sign if face == "." else sign + face), style
-    risk = grid.percents[row][column] if grid.percents else None
     if risk is None or face not in ".F?":
         return face, _SQUARE_STYLES.get(face, "")
     if risk in (0, 100):

@@ -14,11 +14,13 @@ from parlour.games.mines.board import MINE, UNOPENED, showing
 from parlour.games.mines.coach.proofs import Proof, Prover
 from parlour.games.mines.coach.proofs.consistency import certainties
 from parlour.games.mines.formats.readings import ReadBoard
-from parlour.games.mines.settings import check_room, usual_mines
+from parlour.games.mines.settings import LARGE_AREA, check_room, usual_mines
 from parlour.games.mines.starts import first_square
 
 if TYPE_CHECKING:
     from parlour.games.mines.solver import Analysis, ChosenSquare
+
+_TRIED_FIRST = 30
 
 
 @frozen
@@ -41,17 +43,22 @@ class Solution:
     def proof(self) -> Proof | None:
         """The easiest proof that some square is safe, if one is.
 
-        An unclear square may be open already, so it is proved only if no other is safe.
+        An unclear square may be open already, so it is proved only if no other is safe. On a large
+        board the first few safe squares are tried before all the numbers are read.
         """
         if not self.safe:
             return None
         prover = Prover(self.board.view)
         squares = tuple(filter(self.board.is_clear, self.safe)) or self.safe
+        if len(self.board.view.cells) > LARGE_AREA:
+            prover.settle_nearby(first := squares[:_TRIED_FIRST])
+            if proof := prover.easiest_settled(first):
+                return proof
         if self.analysis:
             return prover.prove_avoiding_total(squares)
         return prover.prove_without_total(squares)
 
-    @property
+    @cached_property
     def odds(self) -> Odds | None:
         """Each square's chance of being a mine, if the mines could be counted."""
         if not self.analysis:

@@ -95,7 +95,7 @@ class ReadBoard:
 
     def is_clear(self, square: int) -> bool:
         """Whether there is no doubt of what a square of the view shows."""
-        return self.view.shape.square(square) not in self.doubtful
+        return not self.doubtful or self.view.shape.square(square) not in self.doubtful
 
     def rules_out(self, total: int) -> bool:
         """Whether the numbers agree with each other, but not with this total of mines."""
@@ -116,10 +116,11 @@ class ReadBoard:
     def grid(self, marks: tuple[Mark, ...], odds: Odds | None = None) -> Grid:
         """The board with these marks, except that an unclear square is marked as such."""
         unclear = set(self.doubtful)
-        sure = tuple(mark for mark in marks if (mark.row, mark.column) not in unclear)
+        if unclear:
+            marks = tuple(mark for mark in marks if (mark.row, mark.column) not in unclear)
         return Grid(
             self.rows,
-            marks=sure + self._doubt_marks,
+            marks=marks + self._doubt_marks,
             odds=odds,
             continues=self.continues,
             letters=tuple((*square, letter) for square, letter in self.letters),

@@ -185,6 +185,8 @@ def _without_padding(rows: list[SignRow], width: int, may_be_blank: bool) -> lis
         """Whether vacant cells next to these signs can be blank squares."""
         return may_be_blank and all(_OPEN.issuperset(signs) for signs in beside)
 
+    if all(row.signs and _VACANT.isdisjoint(row.signs) for row in rows) and _is_rectangle(rows):
+        return rows
     filled = [at for at, row in enumerate(rows) if not _VACANT.issuperset(row.signs)]
     if not filled:
         raise rows[0].error("has no squares.")
@@ -215,6 +217,10 @@ def _without_padding(rows: list[SignRow], width: int, may_be_blank: bool) -> lis
                     return rows  # The row is too short, which `_check_shape` reports.
                 raise row.error(_GAP_UNCLEAR)
     return full
+
+
+def _is_rectangle(rows: list[SignRow]) -> bool:
+    return len({len(row.signs) for row in rows}) == 1
 
 
 def _either_side(place: int, places: list[int]) -> list[int]:

@@ -122,8 +122,10 @@ def choose_meanings(
         return next(readings)
     if math.prod(map(len, options.values())) > _MOST_READINGS:
         raise _ambiguity(rows, doubtful[0], options[doubtful[0]])
-    board = _Surroundings(rows, names, continues)
     usual, *others = readings
+    if doubtful == [CLOSED] and BLANK in signs and all(usual[sign] == sign for sign in signs):
+        return usual  # Where 0 is the blank, no other reading of a dot is as usual.
+    board = _Surroundings(rows, names, continues)
     is_standard = _OWN_SIGNS.issuperset(signs) or (
         exposed and set(signs) <= _OWN_SIGNS | set("?OH")
     )
