@@ -13,7 +13,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from parlour.core.errors import BadOption, NoSuchPage, ParlourError
-from parlour.learning.review import digest_at
+from parlour.learning.positions import digest_at
 from parlour.storage import owners
 from parlour.storage.store import Store
 

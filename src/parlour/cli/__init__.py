@@ -1,6 +1,5 @@
 """The `parlour` command."""
 
-import gc
 import os
 import sys
 import threading
@@ -10,16 +9,15 @@ import click
 from parlour.cli import streams
 from parlour.cli.app import parlour
 from parlour.core.errors import BadOption, ParlourError
+from parlour.core.machine import collect_garbage_rarely
 
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
-_ALLOCATIONS_PER_COLLECTION = 150_000
-"""At Python's usual 700, collecting garbage takes a large share of the time to start."""
 
 
 def main() -> None:
     """Run the command in `sys.argv` and exit with its status, without waiting for any solver."""
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    collect_garbage_rarely()
     # NumPy's pool of threads is slow to start, and nothing here would use it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     streams.prepare()

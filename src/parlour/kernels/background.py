@@ -80,6 +80,12 @@ def awaiting(package: str) -> Iterator[None]:
             _awaited[package] -= 1
 
 
+def awaited() -> list[str]:
+    """The packages for whose kernels a caller is waiting."""
+    with _changed:
+        return list(+_awaited)
+
+
 def progress(package: str) -> float | None:
     """The share of a package that is compiled, or None if no caller is waiting for more of it."""
     compiling = package in compiled_here or under_way(package)

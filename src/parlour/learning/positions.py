@@ -1,5 +1,6 @@
 """The earlier positions of a game, each reached without replaying the whole log."""
 
+import json
 import weakref
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from parlour.core.coach import Judgement
 from parlour.core.errors import BadOption
 from parlour.core.game import CHANCE, RESIGN
 from parlour.core.match import Match, Turn
+from parlour.core.randomness import derive
 from parlour.core.text import squares_in
 from parlour.session.commentary import marked, read_only
 
@@ -28,6 +30,7 @@ class Rewinder:
         self._spacing = max(_CLOSEST_BOOKMARKS, len(self._events) // _MOST_BOOKMARKS)
         self._bookmarks = {0: self._game.start(match.settings), len(self._events): match.state}
         self._latest: list[tuple[int, Any]] = []
+        self._viewed: tuple[int, int, Any] | None = None
 
     def state(self, length: int) -> Any:
         """The state after the first `length` events."""
@@ -51,8 +54,14 @@ class Rewinder:
         """Return the move at this place. A seat's last has the game's final view `after`."""
         event = self._events[place]
         end = len(self._events) if place == self._last[event.actor] else self.end_of(place)
-        before, after = (self._game.view(self.state(n), event.actor) for n in (place, end))
-        return Turn(place, event, before, after)
+        return Turn(place, event, self._view(place, event.actor), self._view(end, event.actor))
+
+    def _view(self, length: int, seat: int) -> Any:
+        """A seat's view after `length` events. The latest is kept for the next turn."""
+        viewed = self._viewed
+        if not viewed or viewed[:2] != (length, seat):
+            self._viewed = viewed = length, seat, self._game.view(self.state(length), seat)
+        return viewed[2]
 
 
 _rewinders: weakref.WeakKeyDictionary[Match, Rewinder] = weakref.WeakKeyDictionary()
@@ -69,6 +78,20 @@ def judgement_at(match: Match, place: int) -> Judgement | None:
     """Return the coach's judgement of the move at a place in the log, if it was a decision."""
     game, (_, event, before, after) = match.game, rewinder_of(match).turn(place)
     return match.consult(lambda: game.coach().judge(before, event.move, after))
+
+
+def digest_at(owner: str, match: Match, place: int) -> int:
+    """Return a number that identifies what the player knew before the move at this place.
+
+    It comes from the engine's request, which does not change between releases as a screen may.
+    """
+    game = match.game
+    view = game.view(rewinder_of(match).state(place), match.events[place].actor)
+    try:
+        known = json.dumps(game.request(view), sort_keys=True)
+    except NotImplementedError:
+        known = repr(game.present(view, 0).blocks)
+    return derive(owner, game.id, match.variant, known)
 
 
 class Study(NamedTuple):

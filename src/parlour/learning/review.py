@@ -3,7 +3,6 @@
 import bisect
 import contextlib
 import copy
-import json
 import time
 from collections.abc import Container
 from dataclasses import asdict, replace
@@ -17,13 +16,12 @@ from parlour.core.coach import RivalTry, Statistic
 from parlour.core.errors import BadOption, StoreError
 from parlour.core.frozen import frozen
 from parlour.core.game import RESIGN
-from parlour.core.match import Match
-from parlour.core.randomness import derive
+from parlour.core.offload import SLICE_SECONDS
 from parlour.core.text import quoted, whole_number
 from parlour.learning import opening
 from parlour.learning.grading import ReviewedMove, accuracy, grade_turn, greatest_luck, worst_error
 from parlour.learning.pace import Pace, read_pace, with_seconds, worth_practising
-from parlour.learning.positions import rewinder_of
+from parlour.learning.positions import digest_at, rewinder_of
 from parlour.learning.summary import Decider, Ending, NothingToJudge, blame_for, decider
 from parlour.learning.verdicts import verdict
 from parlour.session.session import Session, summary_of
@@ -32,7 +30,6 @@ from parlour.storage.pace import StoredStall, helped_places
 from parlour.storage.reviews import Blame, Findings, keep
 
 _LOST = ("loss", "resigned")
-_SLICE_SECONDS = 0.5
 
 
 @frozen
@@ -235,7 +232,7 @@ class Reviewer:
         self.match.game.coach().warm(self.match.settings)
         began = time.thread_time()
         rewinder_of(self.match).state(self.done)
-        pause = self.seconds + max(_SLICE_SECONDS, 4 * (time.thread_time() - began))
+        pause = self.seconds + max(SLICE_SECONDS, 4 * (time.thread_time() - began))
         while self.done < self.total and self.seconds < pause:
             self._advance_here()
         return self._moves, self.done, self.seconds
@@ -397,17 +394,3 @@ class Reviewer:
         if last.move != RESIGN:
             return match.outcome.results[seat]
         return "resigned" if last.actor == seat and seat in match.people else "stopped"
-
-
-def digest_at(owner: str, match: Match, place: int) -> int:
-    """Return a number that identifies what the player knew before the move at this place.
-
-    It comes from the engine's request, which does not change between releases as a screen may.
-    """
-    game = match.game
-    view = game.view(rewinder_of(match).state(place), match.events[place].actor)
-    try:
-        known = json.dumps(game.request(view), sort_keys=True)
-    except NotImplementedError:
-        known = repr(game.present(view, 0).blocks)
-    return derive(owner, game.id, match.variant, known)

@@ -19,7 +19,8 @@ _lock = threading.Lock()
 
 def begin(game: AnyGame, settings: Settings) -> None:
     """Start warming a game's coach, unless that is under way or done for such a game."""
-    compile_all(game)
+    if not (game.kernels and cache.is_ready(game.kernels)):
+        compile_all(game)  # That imports every game, which only a first launch need wait for.
     kind = game.id, game.variant(settings)
     with _lock:
         if kind not in _begun and not under_way(game):
@@ -72,8 +73,8 @@ def progress(game: AnyGame | None = None, step: int = 1) -> str:
 
     It is empty unless somebody is waiting for this game's coach, or with no game, for any coach.
     """
-    for each in [game] if game else catalog.games():
-        share = background.progress(each.kernels)
+    for package in [game.kernels] if game else background.awaited():
+        share = background.progress(package)
         if share is not None:
             done = min(int(100 * share), 99) // step * step
             return f"Compiling the coach for this machine, once only: {done}% done."

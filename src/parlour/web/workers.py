@@ -28,7 +28,7 @@ from parlour import catalog
 from parlour.core.errors import ParlourError
 from parlour.core.files import MEGABYTE
 from parlour.core.game import AnyGame, Game
-from parlour.core.machine import child_environment
+from parlour.core.machine import child_environment, collect_garbage_rarely
 from parlour.core.offload import WorkerLost
 from parlour.kernels import cache
 from parlour.web.priority import CoreSplit, Priority
@@ -204,6 +204,7 @@ class Workers:
 
 def _work() -> None:
     """Be a worker: do each job on standard input, and write its result or its error."""
+    collect_garbage_rarely()
     outcomes = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # So that no stray print spoils a pickle.
     jobs = io.BufferedReader(io.FileIO(sys.stdin.fileno()))

@@ -14,7 +14,6 @@ from parlour.core.recording import Click, Recording, packed
 from parlour.core.text import listed, printable, quoted
 from parlour.games.mines import dealing, moves, rules
 from parlour.games.mines.board import Shape
-from parlour.games.mines.formats import reader_process
 from parlour.games.mines.rules import PLAYER
 from parlour.games.mines.settings import OPTIONS, board_name, complete, set_board
 
@@ -67,6 +66,8 @@ def read(data: bytes, suffix: str) -> ReplayedGame:
         raise BadFile(refusal)
     if kind not in _FORMATS:
         raise BadFile(f"A replay must be {listed(_FORMATS, 'or')}, not {quoted(suffix)}.")
+    from parlour.games.mines.formats import reader_process  # Telling a file's format needs none.
+
     decoded = reader_process.decode(data, kind)
     if decoded["mode"] not in _RECURSIVE_MODES:
         with contextlib.suppress(ParlourError, IndexError, ValueError, OverflowError, struct.error):

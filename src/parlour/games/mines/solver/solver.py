@@ -207,7 +207,7 @@ class Solver:
         while dealer.open_square(self.dealer, self.board, square):
             if self.open_by_logic():
                 return True
-            square = self._move(self.view(len(layout)))
+            square = self.move(self.view(len(layout)))
         return False
 
     def clears(self, width: int, height: int, layout: Sequence[int], start: int) -> bool:
@@ -267,7 +267,7 @@ class Solver:
         row, column = divmod(square, self._width)
         return (row + 1) * (self._width + 2) + column + 1
 
-    def _move(self, position: Minefield) -> int:
+    def move(self, position: Minefield) -> int:
         """`choose`'s move. The first positions of a game keep coming back, so they are kept."""
         if position in self._early_moves:
             return self._early_moves[position]
