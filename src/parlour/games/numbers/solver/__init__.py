@@ -69,6 +69,12 @@ def part_sizes(space: Space, history: History, guess: str) -> dict[Reply, int]:
     if isinstance(space, Numbers):
         parts = runs.parts_of(space, guess, runs.remaining(space, history))
         return {reply: runs.count(part) for reply, part in parts.items()}
+    if space.size > SMALL_SPACE:  # There a set costs as much for one code as for all of them.
+        from parlour.games.numbers.solver.codes import advice, sifting
+
+        return dict(
+            sorted(advice.part_sizes(space, sifting.remaining(space, history), guess).items())
+        )
     sets = sets_of(space)
     return {
         reply: part.bit_count() for reply, part in sets.parts(guess, sets.fitting(history)).items()
