@@ -52,10 +52,10 @@ def test_a_slice_of_a_review_is_answered_although_the_coach_is_still_at_a_move(
     pupil.lose(store, reviewed=False)
     judged, gate = [], threading.Event()
 
-    def slow_grade(coach, scale, turn, **more):
+    def slow_grade(coach, scale, turn, *more):
         judged.append(turn.place)
         assert gate.wait(PATIENCE)
-        return grade_turn(coach, scale, turn, **more)
+        return grade_turn(coach, scale, turn, *more)
 
     monkeypatch.setattr(review, "grade_turn", slow_grade)
 

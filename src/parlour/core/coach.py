@@ -8,7 +8,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from parlour.core.blocks import Mark, Odds
 from parlour.core.claims import why_of
@@ -205,6 +205,9 @@ class Coach(ABC, Generic[V]):
     V is the type of the game's views. Any method may be slow the first time, and may be called from
     any thread.
     """
+
+    judges_in_kernels: ClassVar[bool] = False
+    """Whether `judge` spends its time in kernels, so that a review gains from using every core."""
 
     def warm(self, settings: Settings) -> None:
         """Compile or load whatever games with these settings will need."""

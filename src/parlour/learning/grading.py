@@ -77,18 +77,12 @@ class ReviewedMove:
 
 
 def grade_turn(
-    coach: Coach[Any],
-    scale: Scale,
-    turn: Turn,
-    player: str,
-    *,
-    reviewed_count: int,
-    move_number: int,
+    coach: Coach[Any], scale: Scale, turn: Turn, player: str, move_number: int
 ) -> ReviewedMove | None:
     """Have the coach judge a move. Returns None if it is not one that the coach judges.
 
-    `reviewed_count` counts the reviewed moves up to and including this one, and becomes its
-    `number`. `move_number` is the game's own count, which includes moves that are not reviewed.
+    `move_number` is the game's own count, which includes moves that are not reviewed. The move's
+    `number` is left at 1, for the caller to replace.
     """
     move = turn.event.move
     found = coach.judge(turn.before, move, turn.after)
@@ -98,7 +92,7 @@ def grade_turn(
     grade = scale.grade(weight)
     luck = _luck_words(found, scale)
     return ReviewedMove(
-        number=reviewed_count,
+        number=1,
         move_number=move_number,
         place=turn.place,
         player=player,

@@ -4,9 +4,10 @@ import bisect
 import contextlib
 import copy
 import time
-from collections.abc import Container
+from collections.abc import Callable, Container, Iterator
 from dataclasses import asdict, replace
 from functools import partial
+from typing import NamedTuple
 
 from parlour.core import offload
 from parlour.core.analysis import Progress
@@ -18,7 +19,7 @@ from parlour.core.frozen import frozen
 from parlour.core.game import RESIGN
 from parlour.core.offload import SLICE_SECONDS
 from parlour.core.text import quoted, whole_number
-from parlour.learning import opening
+from parlour.learning import opening, side_by_side
 from parlour.learning.grading import ReviewedMove, accuracy, grade_turn, greatest_luck, worst_error
 from parlour.learning.pace import Pace, read_pace, with_seconds, worth_practising
 from parlour.learning.positions import digest_at, rewinder_of
@@ -131,8 +132,15 @@ def review(session: Session, progress: Progress | None = None) -> Review:
     return Reviewer(session).finish(progress)
 
 
+class _Judged(NamedTuple):
+    """An event's reviewed move, if it was one to judge, and the processor time that it took."""
+
+    move: ReviewedMove | None
+    seconds: float
+
+
 class Reviewer:
-    """A `review` made in steps. It holds one position at a time, and can be paused between them."""
+    """A `review` made in steps. It holds few positions at a time, and can be paused."""
 
     def __init__(self, session: Session, *, for_findings: bool = False) -> None:
         """With `for_findings` the clicks are not studied, since nothing of that is stored."""
@@ -144,6 +152,8 @@ class Reviewer:
         self._id, self._summary = session.id, summary_of(session)
         self._scale = match.game.coach().scale(session.view)
         self._own_seats = session.seats
+        is_large = match.game.is_large(match.settings)  # Then each search takes much memory.
+        self._uses_all_cores = match.game.coach().judges_in_kernels and not is_large
         self._computers = tuple(n for n, seat in enumerate(match.seats) if seat.computer)
         self._moves: list[ReviewedMove] = []
         self.done, self.total = 0, len(match.events)
@@ -210,15 +220,28 @@ class Reviewer:
         )
 
     def _advance_here(self) -> None:
-        began = time.thread_time()
-        self._judge(self.done)
+        judged, self._judged = self._judged or self._judge_the_rest(), None
+        move, seconds = next(judged)
+        if move:
+            self._moves.append(replace(move, number=len(self._moves) + 1))
         self.done += 1
-        self.seconds += time.thread_time() - began
+        self.seconds += seconds
+        if self.done < self.total:  # After an error, the next call begins afresh from here.
+            self._judged = judged
+
+    def _judge_the_rest(self) -> Iterator[_Judged]:
+        """Yield the outcome of judging each event that is left, in order."""
+        jobs = map(self._job_at, range(self.done, self.total))
+        if not self._uses_all_cores:
+            return (job() for job in jobs)
+        self.match.game.coach().warm(self.match.settings)  # So that no two threads import at once.
+        return side_by_side.results_of(jobs)
 
     def _advance_elsewhere(self) -> None:
         """Have another process judge a slice of the log, and add its moves to those judged."""
+        self._judged = None
         rest = copy.copy(self)
-        rest._store, rest._moves = None, []
+        rest._store, rest._moves, rest._uses_all_cores = None, [], False
         game, settings = self.match.game, self.match.settings
         moves, self.done, self.seconds = offload.run(game, rest._judge_slice, settings)
         numbered = enumerate(moves, len(self._moves) + 1)
@@ -240,6 +263,7 @@ class Reviewer:
     def _begin_with(self, seats: tuple[int, ...]) -> None:
         """Go back to the start of the log, to judge and number these seats' moves."""
         self._seats, self.done = seats, 0
+        self._judged: Iterator[_Judged] | None = None
         self._move_places = self._places_of(seats)
 
     def _places_of(self, seats: tuple[int, ...]) -> tuple[int, ...]:
@@ -250,22 +274,22 @@ class Reviewer:
             if event.actor in seats and self.match.is_counted(event)
         )
 
-    def _judge(self, place: int) -> None:
-        """Add the event at this index in the log to the reviewed moves, if it is one to judge."""
-        match = self.match
+    def _job_at(self, place: int) -> Callable[[], _Judged]:
+        """Find the position at this index in the log. Any thread may do the job of judging it."""
+        match, began = self.match, time.thread_time()
         event = match.events[place]
         if event.actor not in self._seats or event.move == RESIGN:
-            return
-        graded = grade_turn(
-            match.game.coach(),
-            self._scale,
-            rewinder_of(match).turn(place),
-            player=match.seats[event.actor].name,
-            reviewed_count=len(self._moves) + 1,
-            move_number=max(1, bisect.bisect_right(self._move_places, place)),
-        )
-        if graded:
-            self._moves.append(graded)
+            return lambda: _Judged(None, 0)
+        turn, player = rewinder_of(match).turn(place), match.seats[event.actor].name
+        move_number = max(1, bisect.bisect_right(self._move_places, place))
+        finding = time.thread_time() - began
+
+        def judge() -> _Judged:
+            began = time.thread_time()
+            move = grade_turn(match.game.coach(), self._scale, turn, player, move_number)
+            return _Judged(move, finding + time.thread_time() - began)
+
+        return judge
 
     def _moves_of(self, seat: int) -> list[ReviewedMove]:
         return [move for move in self._moves if self.match.events[move.place].actor == seat]

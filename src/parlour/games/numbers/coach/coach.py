@@ -28,6 +28,8 @@ class NumbersCoach(Coach[NumbersView]):
     `make_puzzle` gives the puzzle that a game's settings describe.
     """
 
+    judges_in_kernels = True
+
     def __init__(self, make_puzzle: Callable[[Settings], Puzzle]) -> None:
         self._make_puzzle = make_puzzle
 

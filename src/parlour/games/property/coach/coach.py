@@ -27,6 +27,8 @@ _MOVE_WORDS = {"settle": "offer to settle", "accept": "agree to settle", "declin
 class PropertyCoach(Coach[PropertyView]):
     """Plays Property at three strengths, and hints and grades. See `Coach` for each method."""
 
+    judges_in_kernels = True
+
     def warm(self, settings: Settings) -> None:
         if settings["strength"] != "classic" or settings["mode"] != "play":
             rules = rules_of(settings)
