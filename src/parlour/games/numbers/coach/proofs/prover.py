@@ -120,19 +120,10 @@ def clues_of(space: CodeSpace, history: History) -> list[Clue]:
 
     Of a long history, only those that ruled something out are kept.
     """
-    clues = [Clue(history.index(entry) + 1, *entry) for entry in dict.fromkeys(history)]
-    if len(clues) <= _MOST_CLUES:
-        return clues
-    sets, telling = sets_of(space), []
-    codes = sets.everything
-    for clue in clues:
-        if codes.bit_count() <= 1:
-            break
-        fewer = codes & sets.giving(clue.guess, clue.reply)
-        if fewer != codes:
-            codes = fewer
-            telling.append(clue)
-    return telling
+    different = dict.fromkeys(history)
+    if len(different) <= _MOST_CLUES:
+        return [Clue(history.index(entry) + 1, *entry) for entry in different]
+    return [Clue(at + 1, *history[at]) for at in sets_of(space).narrowed(history).telling]
 
 
 class _Prover:

@@ -6,15 +6,26 @@ digit in a given place, so a reply sorts all codes at once in a few dozen operat
 
 import functools
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from parlour.games.numbers.solver.answers import EXAMPLES, Survey
-from parlour.games.numbers.spaces import Codes, CodeSpace, Reply
+from parlour.games.numbers.spaces import Codes, CodeSpace, History, Reply
 
 SMALL_SPACE = 10_000
 """Every standard level has at most this many codes."""
 
 _REMEMBERED_BYTES = 30_000_000
 """For each of the two caches. In the largest space that holds the sets that a game keeps using."""
+_RECENT = 6
+
+
+class Narrowed(NamedTuple):
+    """A history, and the set of codes that give all its replies."""
+
+    history: History
+    codes: int
+    telling: tuple[int, ...]
+    """The index of each reply that ruled something out, while there were several codes."""
 
 
 class CodeSets:
@@ -33,19 +44,33 @@ class CodeSets:
         remembered = functools.lru_cache(min(4096, _REMEMBERED_BYTES * 8 // space.size))
         self.holding = remembered(self._holding)
         self.giving = remembered(self._giving)
+        self._unnarrowed = Narrowed((), self.everything, ())
+        self._recent: tuple[Narrowed, ...] = ()
 
     def fitting(self, history: Iterable[tuple[str, Reply]]) -> int:
         """The codes that give all these replies."""
-        codes = self.everything
-        clues = iter(history)
-        for guess, reply in clues:
-            codes &= self.giving(guess, reply)
-            if not codes:
+        return self.narrowed(tuple(history)).codes
+
+    def narrowed(self, history: History) -> Narrowed:
+        """What a history leaves. It goes on from a recent one, so a long game stays linear."""
+        starts = (each for each in self._recent if each.history == history[: len(each.history)])
+        start = max(starts, key=lambda each: len(each.history), default=self._unnarrowed)
+        if len(start.history) == len(history):
+            return start
+        _, codes, telling = start
+        count = codes.bit_count()
+        for index in range(len(start.history), len(history)):
+            if count <= 1:  # However long the history, the rest is then quick.
+                code = self._only_member(codes) if count else ""
+                if code and any(self.space.reply(g, code) != r for g, r in history[index:]):
+                    codes = 0
                 break
-            if codes.bit_count() == 1:  # However long the history, the rest is then quick.
-                code = self._only_member(codes)
-                return codes if all(self.space.reply(g, code) == r for g, r in clues) else 0
-        return codes
+            fewer = codes & self.giving(*history[index])
+            if fewer != codes:
+                codes, count, telling = fewer, fewer.bit_count(), (*telling, index)
+        found = Narrowed(history, codes, telling)
+        self._recent = (*self._recent[1 - _RECENT :], found)
+        return found
 
     def parts(self, guess: str, codes: int) -> dict[Reply, int]:
         """These codes, by their reply to a guess."""
