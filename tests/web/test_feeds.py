@@ -191,3 +191,18 @@ def test_an_open_feed_does_not_hold_up_the_server_as_it_stops(api, follow, serve
     server.stop()
     server.thread.join()
     assert (caplog.text, capfd.readouterr().err) == ("", "")
+
+
+def test_a_page_that_follows_again_at_once_does_not_hold_up_the_server(
+    api, follow, server, caplog, capfd
+):
+    seat = seated(api)[0]
+    follower = follow(seat)
+    follower.until()
+    server.stop()
+    with pytest.raises(httpx.RemoteProtocolError):
+        list(follower.lines)
+    with pytest.raises(httpx.TransportError):
+        follow(seat)
+    server.thread.join()
+    assert (caplog.text, capfd.readouterr().err) == ("", "")

@@ -106,7 +106,16 @@ class Connections:
         self._page_files = asyncio.Semaphore(_PAGE_FILES)
 
     async def accept(self, listener: socket.socket, make: Callable[[], HttpConnection]) -> None:
-        """Accept connections until cancelled. `make` creates the protocol object for each."""
+        """Accept connections until cancelled, and then close the listener.
+
+        `make` creates the protocol object for each.
+        """
+        with listener:
+            await self._accept_for_ever(listener, make)
+
+    async def _accept_for_ever(
+        self, listener: socket.socket, make: Callable[[], HttpConnection]
+    ) -> None:
         loop = asyncio.get_running_loop()
         listener.setblocking(False)
         while True:

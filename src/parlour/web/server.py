@@ -29,6 +29,20 @@ _KEEP_ALIVE_SECONDS = 60
 _POLL_SECONDS = 0.5
 
 
+class _Uvicorn(uvicorn.Server):
+    """Uvicorn, which takes no more connections from `accepting` once it is told to stop.
+
+    A page whose stream of events has been closed opens another at once, and would hold it up.
+    """
+
+    accepting: asyncio.Task[None]
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.accepting.cancel()
+        await asyncio.wait([self.accepting])
+        await super().shutdown(sockets)
+
+
 class Server:
     """The web server. It listens from the moment it is made, and answers once `run` is called.
 
@@ -95,7 +109,7 @@ class Server:
             timeout_keep_alive=_KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=1,
         )
-        self._uvicorn = uvicorn.Server(config)
+        self._uvicorn = _Uvicorn(config)
         self._stopped = threading.Event()
 
     @property
@@ -152,11 +166,9 @@ class Server:
     async def _answer(self) -> None:
         """Uvicorn is given no socket, as it would accept more connections than there are files."""
         make = partial(HttpConnection, self._uvicorn.config, self._uvicorn.server_state, {})
-        accepting = asyncio.create_task(self._connections.accept(self._listener, make))
+        accept = self._connections.accept(self._listener, make)
+        self._uvicorn.accepting = asyncio.create_task(accept)
         await self._uvicorn.serve(sockets=[])
-        accepting.cancel()
-        for late in list(self._uvicorn.server_state.connections):  # Taken while it was stopping.
-            late.shutdown()
 
 
 def prepare_process() -> None:
