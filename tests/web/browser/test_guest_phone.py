@@ -78,6 +78,15 @@ def test_with_no_connection_it_says_so_and_goes_on_when_that_is_back(guest):
     guest.sees("h1", "History")
 
 
+@pytest.mark.shipped_files
+def test_the_flag_and_the_mine_are_fetched_before_a_connection_can_be_lost(guest):
+    fetched = """name => performance.getEntriesByType('resource').some(
+        (entry) => entry.name.endsWith(name))"""
+    guest.visit()
+    for name in "flag.svg", "mine.svg":
+        guest.page.wait_for_function(fetched, arg=name)
+
+
 def test_the_notice_of_a_server_that_is_down_goes_when_it_is_back(guest):
     def go_down():
         guest.page.route("**/*", lambda route: route.fulfill(status=502))

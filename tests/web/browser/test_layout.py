@@ -29,7 +29,9 @@ SMALL_AND_LARGE = (
     ((1280, 800, USUAL_TEXT), (390, 844, 24)),
 )
 """Pairs of a screen with the usual text and one with large text."""
-WIDEST_TOUCH_SCREEN = 768
+SIDEWAYS = ((640, 360, USUAL_TEXT), (844, 390, USUAL_TEXT))
+"""Phones on their sides, where a long note or a crowd of replies may have to be scrolled."""
+WIDEST_TOUCH_SCREEN = 844
 NAMES = {"name_1": "Wolfgang Amadeus Mozart", "name_2": "Wilhelmina Featherstone"}
 GUESSES = {
     "hotcold": ("300", "120", "430"),
@@ -246,7 +248,8 @@ def measure(tab, screens):
         devtools.send("Page.setFontSizes", {"fontSizes": {"standard": text}})
         devtools.send("Emulation.setTouchEmulationEnabled", {"enabled": is_touched})
         tab.page.set_viewport_size({"width": width, "height": height})
-        screen = {"width": width, "height": height, "together": text == USUAL_TEXT}
+        together = text == USUAL_TEXT and (width, height, text) not in SIDEWAYS
+        screen = {"width": width, "height": height, "together": together}
         faults = tab.page.evaluate("screen => settledFaults(screen)", screen)
         yield from (f"{width}x{height} with text of {text} px: {fault}" for fault in faults)
     devtools.send("Page.setFontSizes", {"fontSizes": {"standard": USUAL_TEXT}})
@@ -256,7 +259,16 @@ def measure(tab, screens):
     "scenes", [number_games, long_codes, two_people, minesweeper, property_games]
 )
 def test_the_message_the_input_and_the_position_are_seen_together(tab, store, scenes):
-    check(tab, scenes(tab, store), itertools.repeat(SCREENS))
+    check(tab, scenes(tab, store), itertools.cycle((*SCREENS, each) for each in SIDEWAYS))
+
+
+@pytest.mark.parametrize("game", ["bulls", "property"])
+def test_on_a_phones_side_the_controls_are_in_sight_beside_the_position(tab, store, game):
+    tab.take_up(begun(store, game))
+    for width, height, _ in SIDEWAYS:
+        tab.page.set_viewport_size({"width": width, "height": height})
+        for part in ".tabletop", ".prompt", ".coach":
+            expect(tab.page.locator(part)).to_be_in_viewport(ratio=0.99)
 
 
 def test_the_buttons_under_long_notes_are_whole_on_a_phone(tab, store):
@@ -270,6 +282,17 @@ def test_the_buttons_under_long_notes_are_whole_on_a_phone(tab, store):
     answer.value.finished()
     tab.page.set_viewport_size({"width": 360, "height": 640})
     expect(tab.button("Earlier notes")).to_be_in_viewport(ratio=0.95)
+
+
+def test_a_hint_moves_no_key_on_a_small_phone(tab, store):
+    tab.page.set_viewport_size({"width": 360, "height": 640})
+    tab.take_up(begun(store, "bulls", "0123"))
+    keys = tab.page.locator(".prompt button")
+    before = [key.bounding_box() for key in keys.all()]
+    tab.button("Hint").click()
+    tab.sees(".note", "Hint 1 of")
+    assert len(before) > 10
+    assert [key.bounding_box() for key in keys.all()] == before
 
 
 def careless_move(session, rng):

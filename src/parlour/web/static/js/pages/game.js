@@ -17,6 +17,7 @@ import { TableView } from "./table.js";
 
 const GLANCE_PAUSE_MS = 120;
 const ABSENCES_KEPT = 50;
+const LONGEST_SHORT_CODE = 6;
 
 /** @type {Partial<Record<Link, string>>} What only the page knows: how its own connection is. */
 const CONNECTION = {
@@ -46,6 +47,8 @@ export class GameView extends TableView {
   #clock = null;
   /** @type {Link} */
   #link = "opening";
+  /** @type {boolean | null} Settled as the page opens, so that a hint never moves the keys. */
+  #needsRoom = null;
   /** What became of the latest request to undo. */
   #undone = "";
   #feed = new Feed(this.driver, this.signal, (link) => {
@@ -140,8 +143,9 @@ export class GameView extends TableView {
         ? byPlace(page.actions, "main", "tool", "coach", "note")
         : byPlace(page.actions, "tool", "coach", "note");
     render(this.#coverTemplate(page, actions.main), this.#cover);
+    this.#needsRoom ??= page.assisted || hasLongCodes(page);
     return this.layout(page, actions, {
-      style: page.assisted ? "coached" : "",
+      style: this.#needsRoom ? "crowded" : "",
       intro: guide ? [guide] : opening,
       above: when(friend, (other) => sections.map((section) => this.#friend(other, section))),
     });
@@ -299,4 +303,13 @@ function undoNews(before, after) {
   if (!was.includes("undo") || is.includes("undo") || after.ending) return "";
   if (after.moves < before.moves) return "The move has been taken back.";
   return "The game has moved on, so the request to undo has lapsed.";
+}
+
+/**
+ * Whether the game's guesses are so long that the coach's figures of them are tall.
+ * @param {GamePage} page
+ */
+function hasLongCodes({ blocks, prompt }) {
+  const rows = blocks.flatMap((block) => (block.kind === "guesses" ? block.rows : []));
+  return Math.max(prompt?.entry?.length ?? 0, rows[0]?.guess.length ?? 0) > LONGEST_SHORT_CODE;
 }

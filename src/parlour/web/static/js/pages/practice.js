@@ -77,7 +77,7 @@ export class DrillView extends TableView {
     const actions = page.ending
       ? byPlace(page.actions, "main", "tool", "coach", "note")
       : byPlace(page.actions, "tool", "coach", "note");
-    return this.layout(page, actions, { style: "coached drill" });
+    return this.layout(page, actions, { style: "crowded drill" });
   }
 }
 
