@@ -44,8 +44,8 @@ def opinions(layers, signal):
 
 
 class Watched(Solver):
-    def _move(self, position):
-        self.guesses.append((position, super()._move(position)))
+    def move(self, position):
+        self.guesses.append((position, super().move(position)))
         return self.guesses[-1][1]
 
 

@@ -255,6 +255,7 @@ def test_a_game_is_reviewed_over_many_short_calls_and_no_move_twice(store, monke
         session.play(move)
     coach, judged = type(session.game.coach()), []
     judge = coach.judge
+    monkeypatch.setattr(coach, "judges_in_kernels", False)  # So that a call judges one move.
     monkeypatch.setattr(coach, "judge", lambda *given: judged.append(given[2]) or judge(*given))
     counts = set()
     while not backlog.review_for(-1, store, [session.id]):

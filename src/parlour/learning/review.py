@@ -156,6 +156,8 @@ class Reviewer:
         self._uses_all_cores = match.game.coach().judges_in_kernels and not is_large
         self._computers = tuple(n for n, seat in enumerate(match.seats) if seat.computer)
         self._moves: list[ReviewedMove] = []
+        self._judged: Iterator[_Judged] | None = None
+        """The outcomes still to come, of which a few may be under way."""
         self.done, self.total = 0, len(match.events)
         """How many events of the log have been gone through, out of how many."""
         self.seconds = 0.0
@@ -262,8 +264,7 @@ class Reviewer:
 
     def _begin_with(self, seats: tuple[int, ...]) -> None:
         """Go back to the start of the log, to judge and number these seats' moves."""
-        self._seats, self.done = seats, 0
-        self._judged: Iterator[_Judged] | None = None
+        self._seats, self.done, self._judged = seats, 0, None
         self._move_places = self._places_of(seats)
 
     def _places_of(self, seats: tuple[int, ...]) -> tuple[int, ...]:

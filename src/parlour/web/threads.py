@@ -167,7 +167,8 @@ class WorkQueue(NamedTuple):
             async with asyncio.timeout(seconds):
                 while key in unawaited:
                     await asyncio.wait([unawaited[key]])
-                task = unawaited[key] = asyncio.create_task(self.run(visitor, game, job))
+                task = asyncio.create_task(self.run(visitor, game, job))
+                unawaited[key] = task
                 task.add_done_callback(forget)
                 await asyncio.wait([task])
                 return task.result()

@@ -1,5 +1,7 @@
 """The browser offers what the presenters offer, in their words, and has no figures of its own."""
 
+import re
+
 from app import scenes
 from playwright.sync_api import expect
 
@@ -15,6 +17,8 @@ OTHER_CONTROLS = """() => [...document.querySelectorAll('main :is(a, button, sum
         + '.tabletop, .grid-tools, .prompt, .sketch, .moves'))
     .map(each => each.outerHTML)"""
 """All but the actions, the browser's own ways about, and the widgets that draw blocks."""
+RUNNING_CLOCK = re.compile(r"(?<= · )[0-9.]+ s\b")
+"""The time of a game that is not over, which goes on between two looks at it."""
 
 
 def differences(tab, page):
@@ -27,10 +31,12 @@ def differences(tab, page):
         if label not in offered.get(word, ""):
             yield f"{label} is not offered"
     yield from tab.page.evaluate(OTHER_CONTROLS)
-    shown = tab.page.locator("main").inner_text()
+    shown = RUNNING_CLOCK.sub("", tab.page.locator("main").inner_text())
     items = [item for section in page.sections for item in section.items]
     item_words = (text for item in items for text in (item.title, item.about, item.status))
-    yield from (f"{text} is not shown" for text in (*page.tags, *item_words) if text not in shown)
+    for text in (*page.tags, *item_words):
+        if RUNNING_CLOCK.sub("", text) not in shown:
+            yield f"{text} is not shown"
     if (title := tab.page.locator("main h1").inner_text()) != page.title:
         yield f"the title is {title}"
 
