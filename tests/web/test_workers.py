@@ -265,6 +265,22 @@ def test_a_game_is_reviewed_over_many_short_calls_and_no_move_twice(store, monke
     assert not reviews.waiting(store)
 
 
+def test_the_review_of_a_game_that_is_deleted_meanwhile_is_given_up(store, monkeypatch):
+    session = Session.new(catalog.get("bulls"), {}, 1, store)
+    for move in "0123", "4567", "0189", "resign":
+        session.play(move)
+    monkeypatch.setattr(backlog, "SLICE_SECONDS", -1)
+    steps = []
+
+    def delete_under_way(done, total):
+        steps.append(done)
+        if done:
+            store.delete(session.id)
+
+    backlog.fill_in(store, [session.id], delete_under_way)
+    assert len(steps) == 2
+
+
 def test_a_game_goes_on_waiting_for_its_review_if_the_worker_is_lost(store):
     def lose(game, job):
         raise WorkerLost

@@ -8,7 +8,7 @@ from functools import partial
 
 from parlour.core.analysis import Progress
 from parlour.core.errors import StoreError
-from parlour.core.offload import WorkerLost
+from parlour.core.offload import SLICE_SECONDS, WorkerLost
 from parlour.learning.review import Reviewer
 from parlour.session import warmup
 from parlour.session.session import Session
@@ -143,16 +143,21 @@ def _review_ending(
 ) -> Generator[float, None, reviews.Findings]:
     """Review one ending of a saved game, yielding the share done, and return its findings.
 
-    Raises TimeoutError after `patience` seconds of processor time.
+    Raises TimeoutError after `patience` seconds of processor time, and NoSuchGame soon after the
+    game is deleted.
     """
     record, saved = store.load(game_id, first_ending=first_ending)
     match = record.replay_aside()
     warmup.before_review(match.game, match.settings)
     session = Session.of(match, seat=saved.pairing.seat if saved.pairing else None)
     reviewer = Reviewer(session, for_findings=True)
+    look_at = SLICE_SECONDS
     while reviewer.advance():
         if reviewer.seconds > patience:
             raise TimeoutError
+        if reviewer.seconds > look_at:
+            store.revision(game_id)
+            look_at = reviewer.seconds + SLICE_SECONDS
         yield reviewer.done / reviewer.total
     return reviewer.findings(reviewer.finish(), store.owner)
 
