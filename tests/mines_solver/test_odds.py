@@ -9,6 +9,8 @@ from mines_solver.reference import closed, layouts, read, scattered, small_posit
 
 from parlour.core.errors import ImpossiblePosition
 from parlour.games.mines.solver import CLOSED, MINE, Minefield, analyse
+from parlour.games.mines.solver.estimate import bounds_on_mines_left
+from parlour.games.mines.solver.solver import Solver
 
 LARGEST = 255
 
@@ -134,13 +136,34 @@ def test_a_position_too_hard_to_count_is_estimated_and_proves_only_truths(side):
     assert np.mean((odds - truth) ** 2) < 0.9 * truth.var()
 
 
-def test_a_contradiction_is_found_in_a_position_too_hard_to_count():
+def tangled():
     layout, _ = scattered(41, 41, 0.35, 0, 2)
     lattice = [s for s in range(41 * 41) if s // 41 % 2 and s % 41 % 2]
-    cells = bytearray(view(41, 41, layout - set(lattice), lattice).cells)
+    return layout, lattice, view(41, 41, layout - set(lattice), lattice)
+
+
+def test_a_contradiction_is_found_in_a_position_too_hard_to_count():
+    layout, lattice, position = tangled()
+    cells = bytearray(position.cells)
     cells[lattice[-1]], cells[lattice[-1] - 2] = 7, 1
     with pytest.raises(ImpossiblePosition, match=r"at [A-Z]+\d"):
         analyse(Minefield(41, 41, len(layout), bytes(cells)))
+
+
+@pytest.mark.parametrize(("mines", "fault"), [(200, "too few"), (900, "too many")])
+def test_a_total_far_from_the_clues_is_refused_in_a_position_too_hard_to_count(mines, fault):
+    _, _, position = tangled()
+    assert not analyse(position).exact
+    with pytest.raises(ImpossiblePosition, match=fault):
+        analyse(Minefield(41, 41, mines, position.cells))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_bounds_on_the_mines_left_admit_the_true_total(seed):
+    solver = Solver()
+    solver.analyse(scattered(12, 12, 0.3, 0.35, seed)[1])
+    fewest, most = bounds_on_mines_left(solver.board)
+    assert 0 < fewest <= solver.board.mines_left <= most < solver.board.closed_left
 
 
 def test_a_shown_mine_counts_in_the_total_but_is_not_listed():

@@ -8,7 +8,7 @@ import itertools
 
 import numpy as np
 
-from parlour.games.mines.solver.board import spot_at
+from parlour.games.mines.solver.board import Board, spot_at
 from parlour.games.mines.solver.frontier import OUTSIDE, set_window
 from parlour.games.mines.solver.odds import (
     LayoutCounter,
@@ -18,7 +18,7 @@ from parlour.games.mines.solver.odds import (
     retry_growing,
 )
 from parlour.games.mines.solver.position import CLOSED
-from parlour.games.mines.solver.sweep import COUNTED, MAX_EDGES, TOO_HARD
+from parlour.games.mines.solver.sweep import BAD_TOTAL, COUNTED, MAX_EDGES, TOO_HARD
 from parlour.kernels.calls import kernel
 
 _TILE = 3  # the side of the block of squares that one window estimates
@@ -44,8 +44,31 @@ def estimate(counter: LayoutCounter) -> int:
                 break
             if status != TOO_HARD:
                 return status
+    fewest, most = bounds_on_mines_left(board)
+    if not fewest <= board.mines_left <= most:
+        return BAD_TOTAL
     _spread_remaining_mines(counter)
     return TOO_HARD
+
+
+def bounds_on_mines_left(board: Board) -> tuple[int, int]:
+    """Bounds on the mines in the undecided squares, from clues that share none of them.
+
+    Each such clue accounts for mines, and for safe squares, that no other does. A total outside
+    the bounds is impossible, but one inside them may be too.
+    """
+    cells, around = board.cell[: board.spots], board.around.tolist()
+    undecided = set(np.flatnonzero(cells == CLOSED).tolist())
+    unclaimed = undecided.copy()
+    mines = safe = 0
+    for clue in np.flatnonzero((cells < CLOSED) & (board.closed[: board.spots] > 0)).tolist():
+        squares = undecided.intersection(clue + step for step in around)
+        if squares <= unclaimed:
+            unclaimed -= squares
+            lacking = int(cells[clue]) - int(board.mined[clue])
+            mines += lacking
+            safe += len(squares) - lacking
+    return mines, board.closed_left - safe
 
 
 @kernel

@@ -12,7 +12,7 @@ from parlour.core.text import square_name
 from parlour.games.mines.board import Shape
 from parlour.games.mines.solver import dealer, endgame, lookahead, odds
 from parlour.games.mines.solver.board import NOWHERE, SPOTS
-from parlour.games.mines.solver.estimate import estimate
+from parlour.games.mines.solver.estimate import bounds_on_mines_left, estimate
 from parlour.games.mines.solver.frontier import OUTSIDE
 from parlour.games.mines.solver.network import set_weights, trained_weights
 from parlour.games.mines.solver.position import (
@@ -295,9 +295,10 @@ class Solver:
     def _total_problem(self) -> str:
         """Why the total of mines does not fit: `too many`, `too few` or `impossible`."""
         left, totals = self.board.mines_left, self.counter.totals
-        if left > self.board.closed_left:
+        fewest, most = bounds_on_mines_left(self.board)
+        if left > most:
             return "too many"
-        if left < 0 or left < totals.fewest:
+        if left < max(fewest, totals.fewest):
             return "too few"
         room = totals.fewest + totals.span + self.counter.frontier.size[OUTSIDE]
         return "too many" if left > room else "impossible"
